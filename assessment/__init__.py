@@ -1,0 +1,1 @@
+"""Exams, rubrics, raters and their markings."""

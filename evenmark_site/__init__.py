@@ -1,0 +1,1 @@
+"""The standalone site: settings, URLs, command line and demo."""
