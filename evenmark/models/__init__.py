@@ -1,0 +1,5 @@
+from evenmark.models.audit import AuditEntry, Record
+from evenmark.models.courses import Course, CourseRow, Membership, Role, User
+from evenmark.models.jobs import Job
+
+__all__ = ["AuditEntry", "Course", "CourseRow", "Job", "Membership", "Record", "Role", "User"]

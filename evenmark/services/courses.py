@@ -1,0 +1,44 @@
+"""Starting a course and giving people roles in it."""
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from evenmark.errors import InputError
+from evenmark.models import Course, Membership, Role, User
+from evenmark.services.audit import record, register_action
+
+CREATED = register_action("course.created", gettext_lazy("Started the course"))
+RENAMED = register_action("course.renamed", gettext_lazy("Renamed the course"))
+ROLE_GIVEN = register_action("role.given", gettext_lazy("Gave a role"))
+ROLE_TAKEN = register_action("role.taken", gettext_lazy("Removed a member"))
+
+
+@transaction.atomic
+def create_course(name: str, instructor: User) -> Course:
+    """Start a course with its first instructor."""
+    course = Course.objects.create(name=name)
+    Membership.objects.create(course=course, user=instructor, role=Role.INSTRUCTOR)
+    record(course, instructor, CREATED, course)
+    return course
+
+
+@transaction.atomic
+def rename_course(course: Course, name: str, author: User) -> None:
+    record(course, author, RENAMED, name, before=course.name)
+    course.name = name
+    course.save(update_fields=["name"])
+
+
+@transaction.atomic
+def set_role(course: Course, user: User, role: Role | None, author: User | None) -> None:
+    """Give the user a role, or with None remove them. A course keeps at least one instructor."""
+    Course.objects.select_for_update().get(pk=course.pk)
+    if role is None:
+        course.memberships.filter(user=user).delete()
+        record(course, author, ROLE_TAKEN, user.get_username())
+    else:
+        course.memberships.update_or_create(user=user, defaults={"role": role})
+        record(course, author, ROLE_GIVEN, user.get_username(), role=role)
+    if not course.memberships.filter(role=Role.INSTRUCTOR).exists():
+        raise InputError(_("A course needs an instructor. Add another one first."))

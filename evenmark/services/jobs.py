@@ -1,0 +1,68 @@
+"""Starting, cancelling and recovering background jobs.
+
+A queue may lose a message or deliver it twice, so a message only says "look at this row".
+"""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django_q.models import Schedule
+from django_q.tasks import async_task
+
+from evenmark.conf import setting
+from evenmark.models import Course, Job
+
+RUN = "evenmark.tasks.run_job"
+RECOVER = "evenmark.services.jobs.recover_jobs"
+
+
+@transaction.atomic
+def start_job(kind: str, course: Course) -> Job:
+    """Queue a job of a registered kind. Workers hear of it once the transaction commits."""
+    job = Job.objects.create(kind=kind, course=course)
+    if not Schedule.objects.filter(func=RECOVER).exists():
+        Schedule.objects.create(
+            name="Evenmark: recover jobs", func=RECOVER, schedule_type=Schedule.MINUTES, minutes=1
+        )
+    _send(job.pk)
+    return job
+
+
+def cancel_job(job: Job) -> bool:
+    """End the job, unless it has ended. Its worker stops at its next report and saves nothing."""
+    return end_job(Job.objects.filter(pk=job.pk, state__in=Job.ACTIVE), Job.State.CANCELLED)
+
+
+def end_job(claim: QuerySet[Job], state: Job.State, error: str = "") -> bool:
+    """Put the job in a final state in one statement, if the query still finds it."""
+    return bool(claim.update(state=state, error=error, finished_at=timezone.now()))
+
+
+def recover_jobs() -> None:
+    """Send again each job whose worker died or whose message may be lost; give up on a killer."""
+    cutoff = timezone.now() - timedelta(seconds=setting("JOB_SILENCE_SECONDS"))
+    silent = Job.objects.filter(state__in=Job.ACTIVE, heartbeat_at__lt=cutoff)
+    for job in silent:
+        still_silent = silent.filter(pk=job.pk, attempt=job.attempt)
+        if job.attempt >= setting("JOB_ATTEMPTS"):
+            why = _(
+                "The worker stopped %(attempts)d times before it could finish. It may have run "
+                "out of memory, or the server may have been restarted each time."
+            )
+            end_job(still_silent, Job.State.FAILED, why % {"attempts": job.attempt})
+        elif still_silent.update(
+            state=Job.State.QUEUED, heartbeat_at=timezone.now(), stage="", fraction=0
+        ):
+            _send(job.pk)
+
+
+def _send(job_id: int) -> None:
+    # The limit travels with the message, since a host's own limit is usually a minute.
+    limit = int(setting("JOB_TIME_LIMIT_SECONDS"))
+    # If the broker is down the job stays queued, and `recover_jobs` sends it later.
+    transaction.on_commit(
+        lambda: async_task(RUN, job_id, timeout=limit, save=False, ack_failure=True), robust=True
+    )

@@ -1,0 +1,49 @@
+"""Scoring runs."""
+
+from django.conf import settings
+from django.db import models
+from django.utils.translation import gettext as _
+
+from assessment.models import Exam
+from evenmark.models import CourseRow, Job
+
+
+class RunManager(models.Manager["Run"]):
+    def get_queryset(self) -> models.QuerySet["Run"]:
+        return super().get_queryset().select_related("job").defer("ratings", "result")
+
+
+class Run(CourseRow):
+    """One fit of the model, with all that is needed to repeat it."""
+
+    course_lookup = "exam__course"
+
+    exam = models.ForeignKey(Exam, models.CASCADE, related_name="runs")
+    number = models.PositiveIntegerField()
+    job = models.OneToOneField(Job, models.CASCADE, related_name="+")
+    author = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
+    )
+    options = models.JSONField()
+    """The fields of the engine's `Options`, the seed among them."""
+    marks_version = models.PositiveIntegerField()
+    ratings = models.BinaryField()
+    """The marks and rubric as they stood, packed by `scoring.archive`."""
+    result = models.BinaryField(null=True)
+    """The engine's `Result`, packed likewise."""
+    converged = models.BooleanField(default=False)
+    engine_version = models.CharField(max_length=50, blank=True)
+
+    objects = RunManager()
+
+    class Meta:
+        ordering = ["-number"]
+        constraints = [models.UniqueConstraint("exam", "number", name="evenmark_run_number")]
+
+    def __str__(self) -> str:
+        return _("Run %(number)d") % {"number": self.number}
+
+    @property
+    def is_stale(self) -> bool:
+        """Whether the marks or the rubric have changed since it started."""
+        return self.marks_version != self.exam.marks_version

@@ -1,0 +1,40 @@
+from pathlib import Path
+
+import pytest
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--no-skips",
+        action="store_true",
+        help="Fail any test that skips, unless it is for want of ../shared and that is absent.",
+    )
+
+
+def refuse_skip(report, config):
+    if report.skipped and config.getoption("--no-skips") and not hasattr(report, "wasxfail"):
+        reason = report.longrepr[2]
+        if SHARED.is_dir() or "shared" not in reason:
+            report.outcome = "failed"
+            report.longrepr = f"No test may skip here. {reason}"
+    return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    return refuse_skip((yield), item.config)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    return refuse_skip((yield), collector.config)
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of other people's data that sits beside the checkout."""
+    if not SHARED.is_dir():
+        pytest.skip("../shared is absent")
+    return SHARED
