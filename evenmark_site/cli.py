@@ -1,0 +1,54 @@
+"""The `evenmark` command. It imports nothing slow until it knows what was asked for."""
+
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+# Commands that work on files, and so need neither a database nor the site's settings.
+FILE_COMMANDS = {"score": "scoring.commands.score"}
+INTERRUPTED = 130
+
+HELP = """\
+usage: evenmark COMMAND [options]
+
+Fair rubric grades when several people mark.
+
+commands:
+  score    score a spreadsheet of marks, and write tables and a report
+  serve    run the site and its worker
+  demo     run the site on a sample course
+  help     list the site's other commands, such as migrate and createsuperuser
+
+`evenmark COMMAND --help` gives a command's options."""
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    command, *rest = (sys.argv[1:] if arguments is None else arguments) or ["--help"]
+    if command in ("-h", "--help"):
+        print(HELP)
+        return 0
+    if command == "--version":
+        from importlib.metadata import version
+
+        print("evenmark", version("evenmark"))
+        return 0
+    # The chains have threads of their own. BLAS's would only spin, and it counts them on loading.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        if command in FILE_COMMANDS:
+            # A site's settings, left in the environment, would bring its apps and data folder.
+            os.environ.pop("DJANGO_SETTINGS_MODULE", None)
+            return int(import_module(FILE_COMMANDS[command]).run(rest))
+        os.environ.setdefault("DJANGO_SETTINGS_MODULE", "evenmark_site.settings")
+        from django.core.management import execute_from_command_line
+
+        execute_from_command_line(["evenmark", command, *rest])
+    except KeyboardInterrupt:
+        print("\nevenmark: interrupted.", file=sys.stderr)
+        return INTERRUPTED
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

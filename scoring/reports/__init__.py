@@ -1,0 +1,1 @@
+"""How a `Result` is shown: tables, plain words, charts and pages. Nothing here needs a database."""

@@ -1,0 +1,24 @@
+"""What a result means, in plain words and rubric points, for someone with no statistics."""
+
+from scoring.engine.results import Result
+from scoring.reports.findings import cautions, raters, scores
+from scoring.reports.findings.values import Finding
+
+__all__ = ["Finding", "findings"]
+
+
+def findings(result: Result) -> list[Finding]:
+    """The findings that apply. Whatever stops the scores from being corrected comes first."""
+    found = (
+        cautions.unconverged(result),
+        cautions.uncorrected(result),
+        raters.severity(result),
+        scores.movement(result),
+        cautions.unlinked(result),
+        scores.incomplete(result),
+        scores.unmarked(result),
+        raters.consistency(result),
+        scores.precision(result),
+        cautions.assumptions(result),
+    )
+    return [finding for finding in found if finding]

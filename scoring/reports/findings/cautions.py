@@ -1,0 +1,108 @@
+"""What the marks, or the model, could not tell."""
+
+import numpy as np
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from scoring.engine.results import Result
+from scoring.reports.facts import compared_raters, corrected_within_groups, models_raters
+from scoring.reports.findings.values import Finding
+from scoring.reports.texts import count, listed
+
+
+def unconverged(result: Result) -> Finding | None:
+    if result.convergence.converged:
+        return None
+    sentences = (
+        _(
+            "Independent runs of it still disagreed at the limit, so nothing is said about the "
+            "raters, and only the raw scores can be used."
+        ),
+        _("Score again with a higher limit on draws, with one dimension, or with more marks."),
+    )
+    title = _("The calculation did not settle, so there are no corrected scores")
+    return Finding("unconverged", "stop", title, sentences)
+
+
+def uncorrected(result: Result) -> Finding | None:
+    if not models_raters(result):
+        sentence = _(
+            "The model “%(model)s” treats all raters as alike, so adjusted scores equal raw "
+            "ones. Score with the default model to allow for harder and kinder raters."
+        ) % {"model": result.options.model}
+        title = _("These scores are not corrected for the raters")
+        return Finding("no-rater-terms", "caution", title, (sentence,))
+    if np.count_nonzero(result.raters.markings) == 1:
+        sentence = _(
+            "With nobody to compare them with, there is nothing to correct. To learn whether "
+            "they mark hard or kindly, have a colleague mark some of the same scripts."
+        )
+        return Finding("one-rater", "note", _("One rater gave all the marks"), (sentence,))
+    return None
+
+
+def unlinked(result: Result) -> Finding | None:
+    if result.linked_groups < 2 or not models_raters(result):
+        return None
+    groups = {"count": count(result.linked_groups)}
+    if not corrected_within_groups(result):
+        title = _("%(count)s groups of raters are compared because scripts were dealt at random")
+        sentence = _(
+            "No shared marking links the groups, so the correction takes it that each saw "
+            "equally able examinees. If scripts were dealt by class, time or topic, score again "
+            "without random allocation."
+        )
+        return Finding("random-allocation", "caution", title % groups, (sentence,))
+    sentences = [
+        _(
+            "No shared marking links the groups, so a hard group of raters cannot be told from "
+            "weak examinees or a hard task."
+        )
+    ]
+    if len(compared_raters(result)):
+        sentences.append(
+            _("Scores are corrected within each group only: take care in comparing across groups.")
+        )
+    elif result.convergence.converged:
+        sentences.append(_("Each group has one rater, so no score is corrected."))
+    if result.extra_markings:
+        sentences.append(_remedy(result))
+    sentences.append(_("If scripts were dealt at random, score again with random allocation."))
+    title = _("The raters form %(count)s groups that cannot be compared")
+    return Finding("unlinked", "caution", title % groups, tuple(sentences))
+
+
+def assumptions(result: Result) -> Finding | None:
+    meanings = {
+        "marking": _("how much a rater's overall impression sways one marking"),
+        "criterion": _("how much a script's quality varies from criterion to criterion"),
+        "script": _("how much an examinee's work varies from task to task"),
+        "severity": _("how much raters differ in severity"),
+        "consistency": _("how much raters differ in consistency"),
+    }
+    assumed = [each.name for each in result.spreads if each.assumed]
+    if not assumed or not result.convergence.converged:
+        return None
+    sentences = [
+        _("These marks cannot show %(matters)s, so a usual value was assumed.")
+        % {"matters": listed(meanings[name] for name in assumed)},
+        _("The true ranges may be wider or narrower."),
+    ]
+    if "marking" in assumed:
+        sentences.append(_("Having some scripts marked by two raters would measure it."))
+    title = _("The likely ranges rest on an assumption")
+    return Finding("assumptions", "caution", title, tuple(sentences))
+
+
+def _remedy(result: Result) -> str:
+    total = len(result.extra_markings)
+    first = result.extra_markings[0]
+    if len(result.rubric.tasks) > 1:
+        request = _("ask %(rater)s to mark the work of %(examinee)s on %(task)s") % vars(first)
+    else:
+        request = _("ask %(rater)s to mark the work of %(examinee)s") % vars(first)
+    return ngettext(
+        "%(count)s more marking would link them: %(request)s.",
+        "%(count)s more markings would link them: first, %(request)s.",
+        total,
+    ) % {"count": count(total), "request": request}

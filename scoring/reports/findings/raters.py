@@ -1,0 +1,92 @@
+"""Who marks harder, more kindly or more erratically. Only a flagged rater is called so."""
+
+import numpy as np
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from evenmark.arrays import Floats
+from scoring.engine.results import Result
+from scoring.reports.facts import (
+    compared_raters,
+    corrected_within_groups,
+    in_points,
+    point_decimals,
+    yardstick,
+)
+from scoring.reports.findings.values import Finding
+from scoring.reports.texts import listed, rounded
+
+
+def severity(result: Result) -> Finding | None:
+    compared, points = compared_raters(result), result.raters.severity_points.mean
+    if not len(compared):
+        return None
+    hard, kind = _flagged(result, "severe", -points), _flagged(result, "lenient", points)
+    if not hard and not kind:
+        sentence = _(
+            "The furthest from %(yardstick)s is %(points)s points away, which is either small "
+            "or could be chance."
+        ) % {
+            "yardstick": yardstick(result),
+            "points": in_points(result, max(abs(points[compared]))),
+        }
+        title = _("No rater is clearly harder or kinder than the others")
+        return Finding("severity", "note", title, (sentence,))
+
+    first, *second = sorted(hard[:1] + kind[:1], key=lambda rater: -abs(points[rater]))
+    sentences = [_("%(sentence)s.") % {"sentence": _claim(result, rater)} for rater in second]
+    groups = result.raters.linked_group
+    if second and (groups[first] == groups[second[0]] or not corrected_within_groups(result)):
+        # The sum of the two figures as they are shown.
+        gap = float(np.ptp(rounded(points[[first, *second]], point_decimals(result))))
+        sentences.append(
+            _("Between those two, the same work would differ by about %(points)s points.")
+            % {"points": in_points(result, gap)}
+        )
+    for others, pattern in (
+        (hard[1:], _("Also clearly harder: %(raters)s.")),
+        (kind[1:], _("Also clearly kinder: %(raters)s.")),
+    ):
+        if others:
+            sentences.append(pattern % {"raters": _names(result, others)})
+    if len(hard) + len(kind) == 1:
+        sentences.append(_("No other rater clearly stands out."))
+    return Finding("severity", "note", _claim(result, first), tuple(sentences))
+
+
+def consistency(result: Result) -> Finding | None:
+    erratic = _flagged(result, "inconsistent", result.raters.consistency.mean)
+    if not erratic:
+        return None
+    title = ngettext(
+        "%(raters)s marks less consistently than the others",
+        "%(raters)s mark less consistently than the others",
+        len(erratic),
+    ) % {"raters": _names(result, erratic)}
+    sentence = _(
+        "Their marks follow the quality of the work less closely, and no correction can mend "
+        "that. Where a grade is close, ask for a second opinion."
+    )
+    return Finding("consistency", "caution", title, (sentence,))
+
+
+def _claim(result: Result, rater: int) -> str:
+    points = result.raters.severity_points.mean[rater]
+    if points > 0:
+        pattern = _("%(rater)s marks %(points)s points harder than %(yardstick)s")
+    else:
+        pattern = _("%(rater)s marks %(points)s points more kindly than %(yardstick)s")
+    return pattern % {
+        "rater": result.raters.raters[rater],
+        "points": in_points(result, abs(points)),
+        "yardstick": yardstick(result),
+    }
+
+
+def _flagged(result: Result, flag: str, order: Floats) -> list[int]:
+    flagged = [n for n in compared_raters(result).tolist() if flag in result.raters.flags[n]]
+    return sorted(flagged, key=lambda rater: order[rater])
+
+
+def _names(result: Result, raters: list[int]) -> str:
+    return listed(result.raters.raters[rater] for rater in raters)

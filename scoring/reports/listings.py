@@ -1,0 +1,115 @@
+"""The report's tables of scores, raters and extra markings."""
+
+import numpy as np
+from django.utils.translation import gettext as _
+
+from evenmark.arrays import Floats
+from scoring.engine.results import Estimates, Result
+from scoring.reports.account import Accounts
+from scoring.reports.facts import compared_raters
+from scoring.reports.listing import Column, Listing
+from scoring.reports.tables import has_named_tasks
+from scoring.reports.texts import BLANK, Texts, names, numbers, phrases
+
+ALL_RATERS_UP_TO = 40
+
+
+def scores(result: Result) -> Listing:
+    accounts, complete = Accounts(result), result.scores.complete
+    status = phrases((result.scores.linked_group == 0, _("No marks")), (~complete, _("Incomplete")))
+    columns = [Column(_("Examinee"), "examinee", numeric=False), Column(_("Raw score"), "raw")]
+    if result.convergence.converged:
+        columns += [
+            Column(_("Change"), "change"),
+            Column(_("Adjusted score"), "adjusted"),
+            Column(_("Model score"), "model"),
+            _range_column(_("Likely range"), "lower", "upper"),
+        ]
+    if result.linked_groups > 1:
+        columns.append(Column(_("Group"), "group"))
+    if not complete.all():
+        columns.append(Column(_("Note"), "status", numeric=False))
+    return Listing(_("Scores"), {**accounts.fields, "status": status}, columns, accounts)
+
+
+def raters(result: Result) -> Listing:
+    """Every rater; estimates are blank for one who could not be compared with any other."""
+    everyone, compared = result.raters, set(compared_raters(result).tolist())
+    labels = {"severe": _("Harder"), "lenient": _("Kinder"), "inconsistent": _("Less consistent")}
+    notes = [
+        _(", ").join(labels.get(flag, flag) for flag in flags)
+        if rater in compared
+        else _("Not compared")
+        for rater, flags in enumerate(everyone.flags)
+    ]
+    choices = sorted(set(notes) - {""})
+    fields = {
+        "markings": numbers(everyone.markings, 0),
+        **_estimates(result, "severity", everyone.severity_points, signed=True),
+        **_estimates(result, "consistency", everyone.consistency, signed=False),
+        "group": numbers(np.where(everyone.linked_group, everyone.linked_group, np.nan), 0),
+        "note": Texts(choices, np.array([choices.index(n) if n else BLANK for n in notes])),
+    }
+    columns = [Column(_("Markings"), "markings")]
+    if compared:
+        columns += [
+            Column(_("Points harder"), "severity"),
+            _range_column(_("Likely range"), "severity_lower", "severity_upper"),
+            Column(_("Consistency"), "consistency"),
+            _range_column(_("Likely range"), "consistency_lower", "consistency_upper"),
+        ]
+    if result.linked_groups > 1:
+        columns.append(Column(_("Group"), "group"))
+    if compared and choices:
+        columns.append(Column(_("Note"), "note", numeric=False))
+    return _rater_listing(result, _("Raters"), fields, columns)
+
+
+def rater_logits(result: Result) -> Listing:
+    fields = _estimates(result, "severity", result.raters.severity, signed=True)
+    columns = [
+        Column(_("Severity, in logits"), "severity"),
+        _range_column(_("Likely range"), "severity_lower", "severity_upper"),
+    ]
+    return _rater_listing(result, _("Raters in logits"), fields, columns)
+
+
+def extra_markings(result: Result) -> Listing:
+    columns = [Column(_("Ask this rater"), "rater", False), Column(_("To mark"), "examinee", False)]
+    if has_named_tasks(result):
+        columns.append(Column(_("Task"), "task", numeric=False))
+    fields = {
+        column.field: names([getattr(marking, column.field) for marking in result.extra_markings])
+        for column in columns
+    }
+    return Listing(_("Markings that would link the groups"), fields, columns, page_rows=10)
+
+
+def _rater_listing(
+    result: Result, caption: str, fields: dict[str, Texts], columns: list[Column]
+) -> Listing:
+    ids = result.raters.raters
+    return Listing(
+        caption,
+        {"rater": names(ids), **fields},
+        [Column(_("Rater"), "rater", numeric=False), *columns],
+        page_rows=ALL_RATERS_UP_TO if len(ids) <= ALL_RATERS_UP_TO else 10,
+    )
+
+
+def _estimates(result: Result, name: str, values: Estimates, *, signed: bool) -> dict[str, Texts]:
+    compared = np.isin(np.arange(len(values.mean)), compared_raters(result))
+
+    def column(each: Floats) -> Texts:
+        return numbers(np.where(compared, each, np.nan), signed=signed)
+
+    return {
+        name: column(values.mean),
+        f"{name}_lower": column(values.lower),
+        f"{name}_upper": column(values.upper),
+    }
+
+
+def _range_column(label: str, lower: str, upper: str) -> Column:
+    pattern = _("%(lower)s to %(upper)s") % {"lower": f"%({lower})s", "upper": f"%({upper})s"}
+    return Column(label, lower, pattern=pattern)
