@@ -18,7 +18,8 @@ commands:
   score    score a spreadsheet of marks, and write tables and a report
   serve    run the site and its worker
   demo     run the site on a sample course
-  help     list the site's other commands, such as migrate and createsuperuser
+  adduser  add someone who can sign in to the site
+  help     list the site's other commands, such as migrate and changepassword
 
 `evenmark COMMAND --help` gives a command's options."""
 

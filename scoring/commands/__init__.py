@@ -1,0 +1,1 @@
+"""`evenmark score`, which works on files and needs neither a database nor a site."""

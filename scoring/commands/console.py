@@ -1,0 +1,50 @@
+"""What the command says: progress and faults on stderr, findings on stdout."""
+
+import re
+import sys
+from typing import TextIO
+
+from scoring.engine.options import Progress
+
+CONTROL_CHARACTERS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+STAGES = {
+    "dimensions": "Choosing the dimensions",
+    "warmup": "Warming up",
+    "sampling": "Sampling",
+    "scoring": "Scoring",
+}
+BAR_WIDTH = 24
+
+
+def say(text: str, stream: TextIO | None = None) -> None:
+    """Print text that may hold users' names, whatever they are and whatever the encoding."""
+    stream = stream or sys.stderr
+    encoding = stream.encoding or "utf-8"
+    plain = CONTROL_CHARACTERS.sub(" ", text).encode(encoding, "replace").decode(encoding)
+    print(plain, file=stream, flush=True)
+
+
+class ProgressLine:
+    """One line that redraws itself in a terminal; in a log, a line for each stage and tenth."""
+
+    def __init__(self) -> None:
+        self.live = sys.stderr.isatty()
+        self.logged: tuple[str, int] | None = None
+        self.width = 0
+
+    def show(self, progress: Progress) -> None:
+        text = f"{progress.fraction:4.0%} {STAGES.get(progress.stage, progress.stage)}"
+        if self.live:
+            bar = "#" * round(progress.fraction * BAR_WIDTH)
+            self._redraw(f"[{bar:{BAR_WIDTH}}] {text}")
+        elif (step := (progress.stage, int(progress.fraction * 10))) != self.logged:
+            self.logged = step
+            say(text)
+
+    def close(self) -> None:
+        if self.width:
+            self._redraw("")
+
+    def _redraw(self, text: str) -> None:
+        print(f"\r{text:{self.width}}\r", end="", file=sys.stderr, flush=True)
+        self.width = len(text)

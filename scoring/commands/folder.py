@@ -1,0 +1,81 @@
+"""The folder of results. It holds the files of one run, and nobody else's file is replaced."""
+
+import json
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from evenmark.errors import InputError
+from scoring.reports.tables import TABLE_NAMES
+
+SUMMARY, REPORT, DRAWS = "summary.json", "report.html", "draws.npz"
+FILES_KEY = "files"
+"""Under this key summary.json lists what its run wrote, which the next run may replace."""
+RESULT_FILES = (*(f"{name}.csv" for name in TABLE_NAMES), REPORT, DRAWS, SUMMARY)
+
+
+@dataclass(frozen=True)
+class OutputFolder:
+    path: Path
+    inputs: Sequence[Path]
+
+    def check(self) -> None:
+        """Refuse a folder that cannot take the results. Nothing is created or changed."""
+        with self._explained():
+            nearest = next(filter(os.path.lexists, (self.path, *self.path.absolute().parents)))
+            if not nearest.is_dir():
+                raise InputError(f"--out needs a folder, but {nearest} is a file.")
+            if not os.access(nearest, os.W_OK | os.X_OK):
+                raise InputError(f"--out cannot be used: {nearest} is not writable.")
+            earlier = self.earlier_files()
+            for file in self._present(RESULT_FILES):
+                if file.exists() and any(
+                    file.samefile(each) for each in self.inputs if each.exists()
+                ):
+                    raise InputError(
+                        f"{file} is an input, but its name is that of a result. "
+                        "Rename it, or choose another folder with --out."
+                    )
+                if file not in earlier or not file.is_file():
+                    raise InputError(
+                        f"{file} has the name of a result, but no earlier run wrote it. "
+                        "Move it, or choose another folder with --out."
+                    )
+                file.open("r+b").close()  # Fails on Windows while the file is open in Excel.
+
+    def earlier_files(self) -> list[Path]:
+        try:
+            listed = set(json.loads((self.path / SUMMARY).read_bytes())[FILES_KEY])
+        except (OSError, ValueError, KeyError, TypeError):
+            return []
+        return self._present(name for name in RESULT_FILES if name in listed)
+
+    @contextmanager
+    def replacing(self) -> Iterator[Path]:
+        """A folder to write in, whose files take the earlier run's place once all are whole."""
+        with self._explained():
+            self.path.mkdir(parents=True, exist_ok=True)
+            with TemporaryDirectory(prefix=".evenmark-", dir=self.path) as name:
+                staging = Path(name)
+                yield staging
+                self.check()  # A long fit leaves time for the folder to change.
+                # The summary is the last to go and the first to come, so that whenever this is
+                # stopped, it lists every file present, and two runs' files are never mixed.
+                for file in self.earlier_files():
+                    file.unlink()
+                for file in sorted(staging.iterdir(), key=lambda each: each.name != SUMMARY):
+                    file.replace(self.path / file.name)
+
+    def _present(self, names: Iterable[str]) -> list[Path]:
+        return [self.path / name for name in names if os.path.lexists(self.path / name)]
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            place = error.filename or self.path
+            raise InputError(f"{place} cannot be written: {error.strerror}.") from error

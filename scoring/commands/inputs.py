@@ -1,0 +1,53 @@
+"""Everything that a run reads, checked before the fit so that no fault costs a wait."""
+
+from argparse import Namespace
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from assessment.formats import ReadChoices, Reading, read_asked, read_ratings, read_rubric
+from assessment.ratings import Mark, Rubric
+from evenmark.errors import InputError
+from evenmark.tables import Source
+from scoring.commands.arguments import read_choices
+from scoring.reports.texts import listed
+
+
+@dataclass(frozen=True)
+class Inputs:
+    reading: Reading
+    asked: list[Mark] | None
+
+    @classmethod
+    def read(cls, arguments: Namespace) -> Self:
+        choices = read_choices(arguments)
+        rubric = read_rubric(Source.from_path(arguments.rubric)) if arguments.rubric else None
+        sources = [Source.from_path(path) for path in arguments.ratings]
+        reading = read_ratings(sources, rubric, choices)
+        raters, reference = reading.ratings.raters, arguments.reference_rater
+        if reference is not None and reference not in raters:
+            raise InputError(
+                f"--reference-rater names “{reference}”, but the raters are {listed(raters)}."
+            )
+        if not arguments.predict:
+            return cls(reading, None)
+        return cls(reading, _asked(arguments.predict, choices, reading.ratings.rubric))
+
+
+def input_paths(arguments: Namespace) -> list[Path]:
+    return [path for path in (*arguments.ratings, arguments.rubric, arguments.predict) if path]
+
+
+def _asked(path: Path, choices: ReadChoices, rubric: Rubric) -> list[Mark]:
+    asked = read_asked(Source.from_path(path), choices, rubric)
+    criteria = {task.name: task.criteria for task in rubric.tasks}
+    for mark in asked:
+        task = rubric.tasks[0].name if len(criteria) == 1 and not mark.task else mark.task
+        if task not in criteria:
+            cause = f"the task “{task}” is not among the marks" if task else "no task is named"
+        elif mark.criterion and mark.criterion not in criteria[task]:
+            cause = f"“{mark.criterion}” is none of the criteria, {listed(criteria[task])}"
+        else:
+            continue
+        raise InputError(f"{path}, the row for {mark.examinee} and {mark.rater}: {cause}.")
+    return asked

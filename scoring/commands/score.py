@@ -1,0 +1,88 @@
+"""`evenmark score`: read the marks, fit the model, and write the tables and the report."""
+
+import json
+import sys
+from argparse import Namespace
+from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from assessment.formats import Ambiguous
+from evenmark.errors import InputError
+from evenmark.tables import csv_bytes
+from scoring.commands.arguments import parser, run_options, ways_to_settle
+from scoring.commands.console import ProgressLine, say
+from scoring.commands.folder import DRAWS, FILES_KEY, REPORT, SUMMARY, OutputFolder
+from scoring.commands.inputs import Inputs, input_paths
+from scoring.reports.findings import findings
+from scoring.reports.page import standalone_report
+from scoring.reports.standalone import ensure_settings
+from scoring.reports.tables import predictions_table, result_tables, summary
+from scoring.reports.texts import listed
+
+if TYPE_CHECKING:
+    from scoring.engine.api import Fit
+
+DONE, BAD_INPUT, NOT_CONVERGED, INTERRUPTED = 0, 2, 3, 130
+
+
+def run(command_line: Sequence[str]) -> int:
+    """Run the command, and return its exit status."""
+    arguments = parser().parse_intermixed_args(command_line)
+    ensure_settings()
+    folder = OutputFolder(arguments.out, input_paths(arguments))
+    try:
+        return _score(arguments, folder)
+    except InputError as error:
+        remedy = ways_to_settle(error) if isinstance(error, Ambiguous) else []
+        status, lines = BAD_INPUT, [str(error), *remedy]
+    except KeyboardInterrupt:
+        status, lines = INTERRUPTED, ["interrupted."]
+    if folder.earlier_files():
+        say(f"The results in {folder.path} are those of an earlier run.")
+    say("evenmark score: " + "\n".join(lines))
+    return status
+
+
+def _score(arguments: Namespace, folder: OutputFolder) -> int:
+    inputs = Inputs.read(arguments)
+    folder.check()
+    counts = ", ".join(f"{name} {count:,}" for name, count in inputs.reading.counts.items())
+    say("\n".join([f"Read: {counts}.", *inputs.reading.notes]))
+
+    from scoring.engine.api import score_ratings  # Loads numba, which bad input need not wait for.
+
+    with closing(ProgressLine()) as progress:
+        fit = score_ratings(inputs.reading.ratings, run_options(arguments), progress.show)
+    with folder.replacing() as staging:
+        _write(staging, fit, inputs, arguments)
+
+    report = [f"- {finding.title}." for finding in findings(fit.result)]
+    say("\n".join([*report, f"Open {folder.path / REPORT} for the full report."]), sys.stdout)
+    if fit.result.convergence.converged:
+        return DONE
+    say(
+        "evenmark score: the fit did not converge, so the tables have raw scores only. "
+        f"Try a --max-draws above {arguments.max_draws}, or --dimensions 1."
+    )
+    return NOT_CONVERGED
+
+
+def _write(folder: Path, fit: "Fit", inputs: Inputs, arguments: Namespace) -> None:
+    tables = list(result_tables(fit.result).values())
+    if inputs.asked is not None:
+        tables.append(predictions_table(fit.predict(inputs.asked)))
+    for table in tables:
+        (folder / f"{table.name}.csv").write_bytes(csv_bytes(table))
+    if arguments.save_draws:
+        draws: dict[str, Any] = fit.draws()
+        np.savez(folder / DRAWS, **draws)
+    title = listed(path.name for path in arguments.ratings)
+    page = standalone_report(fit.result, title, inputs.reading.notes)
+    (folder / REPORT).write_bytes(page.encode(errors="replace"))
+    files = sorted([SUMMARY, *(file.name for file in folder.iterdir())])
+    figures = json.dumps({**summary(fit.result), FILES_KEY: files}, indent=2, allow_nan=False)
+    (folder / SUMMARY).write_text(figures + "\n", encoding="ascii")
