@@ -65,7 +65,7 @@ class Axis:
         ]
 
     def _label(self, value: float) -> str:
-        if self.logarithmic and value < 0.25:
+        if self.logarithmic and value < 1:
             return f"1/{1 / value:.0f}"
         return f"{value:,.10g}".replace("-", "−")
 

@@ -6,7 +6,7 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from evenmark.arrays import Floats
+from evenmark.arrays import Floats, Integers
 from evenmark.charts.axes import Axis
 
 SIDE = 1000
@@ -54,13 +54,12 @@ def histogram(
     counted: str,
     values: Floats,
     *,
-    middle: float,
-    tones: tuple[str, str, str],
+    tones: tuple[str, str, str] = ("plain", "plain", "plain"),
     bins_a_step: int = 5,
 ) -> Plot:
     """Count the finite values in bins centred on the ticks and between them.
 
-    `tones` colour the bars below, at and above `middle`. `counted` titles the vertical axis.
+    `tones` colour the bars below, at and above zero. `counted` titles the vertical axis.
     """
     last = (len(axis.values) - 1) * bins_a_step
     bins = np.rint(axis.shares(values[np.isfinite(values)]) * last).astype(np.intp)
@@ -68,9 +67,9 @@ def histogram(
     height = Axis.linear(counted, [0, counts.max()], steps=5, whole=True)
     # A lone outlier must show beside a bar of thousands.
     tops = np.rint(SIDE * (1 - np.maximum(height.shares(counts), 0.006))).astype(int)
-    sides = np.sign(np.arange(last + 1) - round(float(axis.shares(middle)) * last))
+    sides = np.sign(np.arange(last + 1) - round(float(axis.shares(0)) * last))
 
-    def bar(index: int) -> str:
+    def bar(index: np.intp) -> str:
         left, right = (round(SIDE * (index + edge) / last) for edge in (-0.44, 0.44))
         return f"M{max(left, 0)} {SIDE}V{tops[index]}H{min(right, SIDE)}V{SIDE}z"
 
@@ -81,5 +80,5 @@ def histogram(
     return Plot(title, description, axis, height, layers)
 
 
-def _points(x_shares: Floats, y_shares: Floats) -> np.ndarray:
-    return np.rint(SIDE * np.column_stack([x_shares, 1 - y_shares])).astype(np.int64)
+def _points(x_shares: Floats, y_shares: Floats) -> Integers:
+    return np.asarray(np.rint(SIDE * np.column_stack([x_shares, 1 - y_shares])), np.int64)

@@ -2,7 +2,7 @@
 
 import shlex
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import fields
 from pathlib import Path
 
@@ -16,7 +16,7 @@ EXIT_STATUSES = (
     "the files are written without corrected scores; 130 when interrupted."
 )
 # For each field of ReadChoices: its option's placeholder, its help, and its allowed values.
-READING_HELP = {
+READING_HELP: dict[str, tuple[str, str, Collection[str]]] = {
     "layout": ("NAME", "what the columns of marks stand for", answers.LAYOUT_LABELS),
     "encoding": ("NAME", "a text file's encoding, such as utf-8 or cp932", {}),
     "sheet": ("NAME", "the sheet of a workbook that holds the marks", {}),

@@ -148,8 +148,8 @@ def _corrections(result: Result, ledger: Ledger) -> Texts:
         gave = _("%(rater)s gave %(given)s for %(task)s.")
     else:
         gave = _("%(rater)s gave %(given)s.")
-    harder = _("They mark such work harder than the average rater.")
-    kinder = _("They mark such work more kindly than the average rater.")
+    harder = _("They tend to mark such work harder than the average rater.")
+    kinder = _("They tend to mark such work more kindly than the average rater.")
     return phrases(
         (ledger.points > 0, f"{gave} {harder}"),
         (ledger.points < 0, f"{gave} {kinder}"),

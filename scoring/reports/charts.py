@@ -73,8 +73,6 @@ def rater_overview(result: Result) -> list[Plot]:
             _severity_axis(severity),
             _("Raters"),
             severity,
-            middle=0,
-            tones=("cool", "plain", "warm"),
         ),
         histogram(
             _("Consistency of all %(count)s raters") % figures,
@@ -82,8 +80,6 @@ def rater_overview(result: Result) -> list[Plot]:
             _consistency_axis(consistency),
             _("Raters"),
             consistency,
-            middle=1,
-            tones=("plain", "plain", "plain"),
             bins_a_step=10,
         ),
     ]
@@ -116,7 +112,6 @@ def movement_charts(result: Result) -> list[Plot]:
             _around_zero(_("Adjusted less raw, in points"), change),
             _("Examinees"),
             change,
-            middle=0,
             tones=("cool", "plain", "warm"),
         ),
     ]

@@ -20,5 +20,6 @@ def findings(result: Result) -> list[Finding]:
         raters.consistency(result),
         scores.precision(result),
         cautions.assumptions(result),
+        cautions.overconfidence(result),
     )
     return [finding for finding in found if finding]

@@ -4,6 +4,7 @@ import numpy as np
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from scoring.engine.options import DEFAULT_MODEL
 from scoring.engine.results import Result
 from scoring.reports.facts import compared_raters, corrected_within_groups, models_raters
 from scoring.reports.findings.values import Finding
@@ -92,6 +93,19 @@ def assumptions(result: Result) -> Finding | None:
         sentences.append(_("Having some scripts marked by two raters would measure it."))
     title = _("The likely ranges rest on an assumption")
     return Finding("assumptions", "caution", title, tuple(sentences))
+
+
+def overconfidence(result: Result) -> Finding | None:
+    several_marks = any(len(task.criteria) > 1 for task in result.rubric.tasks)
+    published = result.options.model != DEFAULT_MODEL
+    if not (published and several_marks and result.convergence.converged):
+        return None
+    sentence = _(
+        "A rater's marks on one script share an overall impression, but the model “%(model)s” "
+        "counts each as separate evidence. The default model allows for that."
+    ) % {"model": result.options.model}
+    title = _("The likely ranges are probably too narrow")
+    return Finding("overconfidence", "caution", title, (sentence,))
 
 
 def _remedy(result: Result) -> str:

@@ -24,9 +24,10 @@ def movement(result: Result) -> Finding | None:
     title = _("Allowing for the raters moves scores by %(points)s points on average") % {
         "points": number(float(np.nanmean(distance)))
     }
+    up, down = (int(np.sum(ledger.change * sign > 0)) for sign in (1, -1))
     sentences = (
-        _("Scores that go up: %(up)s. Scores that go down: %(down)s.")
-        % {"up": count(np.sum(ledger.change > 0)), "down": count(np.sum(ledger.change < 0))},
+        ngettext("%(count)s score goes up.", "%(count)s scores go up.", up) % {"count": count(up)},
+        ngettext("%(count)s goes down.", "%(count)s go down.", down) % {"count": count(down)},
         _("%(examinee)s moves furthest, from %(raw)s to %(adjusted)s.")
         % {
             "examinee": result.scores.examinees[furthest],
@@ -42,7 +43,7 @@ def precision(result: Result) -> Finding | None:
     margins = (result.scores.model_upper - result.scores.model_lower) / 2
     if np.isnan(margins).all():
         return None
-    title = _("A typical score is sure to within about %(points)s points") % {
+    title = _("A typical score could be out by about %(points)s points either way") % {
         "points": in_points(result, float(np.nanmedian(margins)))
     }
     sentence = _(

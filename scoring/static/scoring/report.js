@@ -126,7 +126,7 @@
       });
     }
     root.querySelectorAll("[hidden]").forEach((tools) => (tools.hidden = false));
-    draw();
+    sortBy(columns[0], headings[0]); // The server's order has "10" before "2".
   }
 
   const start = () => document.querySelectorAll(".em-listing").forEach(enhance);

@@ -1,0 +1,97 @@
+from dataclasses import replace
+
+import numpy as np
+
+from scoring.engine.options import Options
+from scoring.engine.results import ExtraMarking, Spread
+from scoring.reports.findings import findings
+from tests.scoring.reports import made_up
+
+
+def said(result):
+    return {each.topic: f"{each.title}. {each.text}" for each in findings(result)}
+
+
+def split(groups, **changes):
+    raters = replace(made_up.small().raters, linked_group=np.array(groups))
+    return made_up.small(raters=raters, linked_groups=max(groups), **changes)
+
+
+def test_the_hardest_and_kindest_raters_are_named_in_points_that_add_up():
+    assert said(made_up.small())["severity"] == (
+        "Hart marks 2.1 points harder than the average rater. Kim marks 1.8 points more kindly "
+        "than the average rater. Between those two, the same work would differ by about 3.9 points."
+    )
+
+
+def test_a_rater_without_a_flag_is_not_called_hard():
+    raters = replace(made_up.small().raters, flags=((), (), ()))
+    found = said(made_up.small(raters=raters))
+    assert found["severity"].startswith("No rater is clearly harder or kinder than the others.")
+    assert "Hart" not in found["severity"]
+    assert "consistency" not in found
+
+
+def test_a_reference_rater_is_named_as_the_yardstick():
+    found = said(made_up.small(options=Options(reference_rater="佐藤")))
+    assert found["severity"].startswith("Hart marks 2.1 points harder than 佐藤.")
+
+
+def test_the_movement_of_scores_is_summed_up():
+    assert said(made_up.small())["movement"] == (
+        "Allowing for the raters moves scores by 1.23 points on average. 2 scores go up. "
+        "1 goes down. Bo moves furthest, from 16.00 to 14.20. Use the adjusted score as the grade."
+    )
+
+
+def test_incomplete_and_unmarked_examinees_are_named_apart():
+    found = said(made_up.small())
+    assert "has no mark for Di." in found["incomplete"]
+    assert found["unmarked"].endswith("The score is left blank, not zero, for Ed.")
+
+
+def test_an_unconverged_fit_says_so_first_and_claims_nothing():
+    assert list(said(made_up.unconverged())) == ["unconverged", "incomplete", "unmarked"]
+
+
+def test_a_model_without_raters_claims_nothing_about_them():
+    assert list(said(made_up.small(options=Options(model="grm")))) == [
+        "no-rater-terms",
+        "incomplete",
+        "unmarked",
+        "precision",
+        "overconfidence",
+    ]
+
+
+def test_a_single_rater_is_compared_with_nobody():
+    result = made_up.small(
+        raters=made_up.raters(["Hart"], [0], [1], [()]),
+        scores=made_up.scores(["Ann"], [12], [(0, 0, 12, 0)]),
+    )
+    assert list(said(result)) == ["one-rater", "precision"]
+
+
+def test_unlinked_groups_come_with_the_marking_that_would_link_them():
+    found = said(split([1, 1, 2], extra_markings=(ExtraMarking("佐藤", "Bo", ""),)))
+    assert found["unlinked"].startswith("The raters form 2 groups that cannot be compared.")
+    assert "1 more marking would link them: ask 佐藤 to mark the work of Bo." in found["unlinked"]
+    assert "harder than the average rater of their group" in found["severity"]
+
+
+def test_a_rater_alone_in_a_group_is_not_judged():
+    assert "consistency" not in said(split([1, 1, 2]))
+    assert "Each group has one rater" in said(split([1, 2, 3]))["unlinked"]
+
+
+def test_random_allocation_compares_the_groups_and_says_what_it_assumes():
+    found = said(split([1, 2, 3], options=Options(random_allocation=True)))
+    assert "unlinked" not in found
+    assert "equally able examinees" in found["random-allocation"]
+    assert found["severity"].startswith("Hart marks 2.1 points harder than the average rater.")
+
+
+def test_an_assumed_spread_is_owned_up_to():
+    assert "assumptions" not in said(made_up.small())
+    found = said(made_up.small(spreads=(Spread("marking", 0.8, 0.8, 0.8, assumed=True),)))
+    assert "cannot show how much a rater's overall impression sways" in found["assumptions"]
