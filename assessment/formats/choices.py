@@ -1,6 +1,6 @@
 """The questions that a file of marks can raise, and the user's answers to them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, NamedTuple, Self
@@ -57,6 +57,7 @@ DECIMAL_LABELS = {
     "point": "1,250 is 1250 and 1.250 is 1¼",
     "comma": "1,250 is 1¼ and 1.250 is 1250",
 }
+CASE_LABELS = {"same": "They are the same person", "different": "They are different people"}
 DATE_LABELS = {"day-first": "Day, then month", "month-first": "Month, then day"}
 
 
@@ -73,6 +74,7 @@ class ReadChoices:
     parts: str = ""
     decimal: str = ""
     dates: str = ""
+    case: str = ""
     roles: dict[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -81,6 +83,7 @@ class ReadChoices:
             ("parts", self.parts, PARTS_LABELS),
             ("decimal", self.decimal, DECIMAL_LABELS),
             ("dates", self.dates, DATE_LABELS),
+            ("case", self.case, CASE_LABELS),
             *(("a column's role", role, ROLE_LABELS) for role in self.roles.values()),
         ]
         for name, value, allowed in given:
@@ -116,3 +119,10 @@ class Ambiguous(InputError):
 
     def __str__(self) -> str:
         return self.question
+
+
+def ambiguous(question: str, field: str, labels: Mapping[str, str]) -> Ambiguous:
+    return Ambiguous(question, field, [Answer(str(value), text) for value, text in labels.items()])
+
+
+DEFAULT_CHOICES = ReadChoices()

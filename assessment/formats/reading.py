@@ -7,6 +7,8 @@ import numpy as np
 from assessment.formats.choices import Layout, Role
 from assessment.ratings import Ratings
 
+PREVIEW_ROWS = 8
+
 
 @dataclass(frozen=True)
 class ColumnUse:

@@ -1,0 +1,139 @@
+"""Which of a table's remaining columns hold marks, going by their headings and their cells."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+
+from assessment.formats import numbers, words
+from assessment.formats.choices import Role
+from assessment.formats.derived import find_derived
+from assessment.formats.faults import quote
+from assessment.formats.roles import Roles
+from evenmark.arrays import Floats
+from evenmark.errors import InputError
+from evenmark.tables.column import count_distinct
+from evenmark.tables.sheet import column_letters
+
+MARKS_OR_NOT = (Role.MARKS, Role.IGNORED)
+LETTER_GRADES = frozenset([*"sabcdef○◯〇◎△×優良可", "不可", *(a + b for a in "abcd" for b in "+-")])
+
+
+@dataclass
+class Candidates:
+    """The open columns' cells as `numbers.parse` gives them. `sure` columns are marks for certain."""
+
+    roles: Roles
+    values: dict[int, Floats]
+    sure: set[int]
+
+    @classmethod
+    def of(cls, roles: Roles, criteria: Collection[str]) -> "Candidates":
+        columns, names = roles.open, roles.table.names
+        block = roles.table.rows.columns(columns)
+        values = numbers.parse_all(block.texts)[block.codes.T]
+        sure = {at for at in columns if at in roles.chosen or words.fold(names[at]) in criteria}
+        return cls(roles, dict(zip(columns, values, strict=True)), sure)
+
+    @property
+    def unsure(self) -> list[int]:
+        return [at for at in self.values if at not in self.sure]
+
+    def ignore(self, column: int, reason: str) -> None:
+        self.roles.ignored[column] = reason
+        del self.values[column]
+
+    def has_numbers(self, column: int) -> bool:
+        return bool(np.isfinite(self.values[column]).any())
+
+    def is_text(self, column: int) -> bool:
+        return not self.has_numbers(column) and bool(np.isinf(self.values[column]).any())
+
+    def scores(self) -> list[int]:
+        """The columns headed "score" or the like."""
+        return [at for at in self.values if self.roles.table.words[at] in words.SCORES]
+
+    def drop_named(self) -> None:
+        """Leave out totals, grades and comments; but a lone "Total" or "Grade" is the mark."""
+        reasons = {at: words.why_not_marks(self.roles.table.headings[at]) for at in self.unsure}
+        if not any(self.has_numbers(at) for at in self.values if not reasons.get(at)):
+            kinds = list(words.NOT_MARKS)[:2]
+            lone = [at for at in reasons if reasons[at] in kinds and self.has_numbers(at)]
+            if len(lone) > 1 and not self.scores():
+                raise self.roles.ask_for(Role.MARKS, lone)
+            if lone and not self.scores():
+                del reasons[lone[0]]
+        for at, reason in reasons.items():
+            if reason:
+                self.ignore(at, reason)
+
+    def drop_unheaded(self) -> None:
+        """Numbers under no heading may be marks that slipped along their row."""
+        table = self.roles.table
+        for at in [at for at in self.unsure if not table.headings[at]]:
+            if _counts_rows(self.values[at]):
+                self.ignore(at, "it numbers the rows")
+            elif not self.has_numbers(at):
+                self.ignore(at, "text")
+            else:
+                index = int(np.isfinite(self.values[at]).argmax())
+                raise InputError(
+                    f"{table.rows.place}, row {table.rows.row_numbers[index]}: "
+                    f"{quote(table.rows.row(index)[at])} is in column {column_letters(at)}, which "
+                    "has no heading. Give it one, or put quotes round a cell that holds a comma."
+                )
+
+    def drop_text(self) -> None:
+        for at in self.unsure:
+            cells = self.values[at]
+            if not np.isinf(cells).any() or at in self.scores():
+                continue
+            if self.is_text(at):
+                texts = self.roles.table.rows.columns(at).texts
+                if {words.fold(t) for t in texts if np.isinf(numbers.parse(t))} <= LETTER_GRADES:
+                    raise self.roles.ask(at, "has letters, but marks must be numbers", MARKS_OR_NOT)
+                self.ignore(at, "text")
+            elif np.isinf(cells).sum() > np.isfinite(cells).sum():
+                raise self.roles.ask(at, "has some numbers, but mostly text", MARKS_OR_NOT)
+
+    def drop_empty(self) -> None:
+        for at in self.unsure:
+            if np.isnan(self.values[at]).all():
+                self.ignore(at, "empty")
+
+    def drop_derived(self) -> None:
+        columns = [at for at in self.values if self.has_numbers(at)]
+        if len(columns) < 3:
+            return
+        found = find_derived(np.column_stack([self.values[at] for at in columns]))
+        for at in {columns[index] for index in found.certain} - self.sure:
+            self.ignore(at, "worked out from the other columns")
+        for at in sorted({columns[index] for index in found.likely} - self.sure):
+            raise self.roles.ask(at, "is mostly the sum of the other columns", MARKS_OR_NOT)
+
+    def question_strangers(self) -> None:
+        """Ask about numbers unlike the other marks, and about a "Task" that is like them."""
+        marks = {at: v[np.isfinite(v)] for at, v in self.values.items() if self.has_numbers(at)}
+        tops = sorted(cells.max() for cells in marks.values())
+        for at in [at for at in self.unsure if at in marks and len(marks) > 1]:
+            towers = tops[-2] > 0 and marks[at].max() == tops[-1]
+            if _counts_rows(self.values[at]) or (towers and np.median(marks[at]) > 5 * tops[-2]):
+                could_be = [
+                    role for role in (Role.EXAMINEE, Role.RATER) if role not in self.roles.keys
+                ]
+                raise self.roles.ask(at, "is unlike the other marks", (*MARKS_OR_NOT, *could_be))
+        for role in (Role.TASK, Role.TIME, Role.CRITERION):
+            at, *more = self.roles.keys.get(role, [-1])
+            if at < 0 or more or at in self.roles.chosen or not tops:
+                continue
+            cells = numbers.parse_all(self.roles.key(role).texts)
+            others = [self.roles.key(other) for other in self.roles.keys if other is not role]
+            needed = not others or count_distinct(others) < len(self.roles.table.rows)
+            if len(cells) > 1 and np.nan_to_num(cells).max() <= tops[-1] and not needed:
+                raise self.roles.ask(at, "has numbers like the marks", (role, *MARKS_OR_NOT))
+
+
+def _counts_rows(cells: Floats) -> bool:
+    ordered = np.sort(cells)
+    consecutive = bool(np.isfinite(ordered).all() and (np.diff(ordered) == 1).all())
+    return consecutive and len(cells) > 10

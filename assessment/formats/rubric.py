@@ -1,0 +1,189 @@
+"""Reading a rubric: a row for each criterion, with its scale, its weight and perhaps its task."""
+
+import math
+import re
+import unicodedata
+from dataclasses import replace
+
+from assessment.formats import numbers, words
+from assessment.formats.choices import DEFAULT_CHOICES, ReadChoices, Role
+from assessment.formats.faults import Faults, quote
+from assessment.formats.files import as_sheets, open_file
+from assessment.formats.header import Headed, find_header
+from assessment.ratings import Criterion, Rubric, Task
+from evenmark.errors import InputError
+from evenmark.tables import Source
+
+HEADINGS = {
+    "criterion": " ".join(words.KEY_WORDS[Role.CRITERION]) + " name",
+    "task": " ".join(words.KEY_WORDS[Role.TASK]),
+    "levels": "levels level scale range scores marks 段階 評価段階 レベル 水準 尺度",
+    "min": "min minimum lowest minscore minmark minpoints minimumscore 最小 最小値 最低 最低点 下限",
+    "max": "max maximum highest maxscore maxmark maxmarks maxpoints maximumscore maximummark outof"
+    " points pointspossible 最大 最大値 最高 最高点 上限 満点 配点",
+    "step": "step increment 刻み",
+    "weight": "weight weights weighting criterionweight 重み ウェイト ウエイト 比重 係数 倍率",
+    "task weight": "taskweight taskweighting 課題の重み 課題重み 課題ウェイト 設問の重み",
+    "optional": "optional taskoptional optionaltask elective 選択 任意 選択課題 選択問題",
+}
+FIELDS = {text: name for name, texts in HEADINGS.items() for text in texts.split()}
+YES = {"yes", "y", "true", "1", "x", "✓", "optional", "はい", "○", "◯", "〇", "選択", "任意"}
+NO = {"no", "n", "false", "0", "-", "required", "いいえ", "必須"}
+RANGE = re.compile(r"(-?[0-9.,]+?) ?(?:[-–—~〜]|\.\.|to) ?(-?[0-9.,]+)")
+MOST_LEVELS = 1_001
+
+
+def read_rubric(source: Source, choices: ReadChoices = DEFAULT_CHOICES) -> Rubric:
+    """A rubric without a task column has one unnamed task, which stands for every task."""
+    table = _rubric_table(source, choices)
+    criteria: dict[str, Criterion] = {}
+    tasks: dict[str, Task] = {}
+    stated: dict[tuple[str, str], float | bool] = {}
+    faults = Faults()
+    rows = _rows(table)
+    for number, row in rows.items():
+        try:
+            if not row.get("task") and any(other.get("task") for other in rows.values()):
+                raise InputError("the task is blank, but other rows name one.")
+            new = _criterion(row)
+            known = criteria.setdefault(words.fold(new.name), new)
+            if replace(new, name=known.name) != known:
+                raise InputError(
+                    f"{quote(new.name)} has another scale or weight in an earlier row. "
+                    "Make them agree, or give the two different names."
+                )
+            key = words.fold(row.get("task", ""))
+            task = tasks.get(key, Task(row.get("task", ""), ()))
+            for name, value in _task_details(row).items():
+                if stated.setdefault((key, name), value) != value:
+                    raise InputError(f"the task's “{name}” differs from that in an earlier row.")
+            tasks[key] = Task(
+                task.name,
+                tuple(dict.fromkeys((*task.criteria, known.name))),
+                stated.get((key, "weight"), 1.0),
+                bool(stated.get((key, "optional"))),
+            )
+        except InputError as error:
+            faults.add(f"{table.rows.place}, row {number}: {error}")
+    faults.refuse()
+    if not any(each.weight for each in criteria.values()) or not any(
+        each.weight for each in tasks.values()
+    ):
+        raise InputError(f"{table.rows.place} has no criterion that carries any weight.")
+    return Rubric(tuple(criteria.values()), tuple(tasks.values()))
+
+
+def _rubric_table(source: Source, choices: ReadChoices) -> Headed:
+    sheets = as_sheets(open_file(source, choices))
+    tables = [find_header(sheet, lambda text: FIELDS.get(words.word(text))) for sheet in sheets]
+    fitting = [
+        table
+        for table in tables
+        if "criterion" in (fields := set(map(FIELDS.get, table.words)))
+        and fields & {"levels", "max"}
+    ]
+    if len(fitting) > 1:
+        raise InputError(
+            f"{source.name} has a rubric on several sheets. Keep one, with a “task” column."
+        )
+    if not fitting:
+        raise InputError(
+            f"{source.name} is not a rubric. It needs a column headed “criterion”, "
+            "and either “levels” or “min” and “max”."
+        )
+    return fitting[0]
+
+
+def _rows(table: Headed) -> dict[int, dict[str, str]]:
+    """Each row's filled cells by field, without a last row of totals."""
+    columns: dict[str, int] = {}
+    for at in sorted(range(len(table.words)), key=lambda at: table.words[at] in ("name", "points")):
+        name = FIELDS.get(table.words[at])
+        if name in columns and table.words[at] not in ("name", "points"):
+            raise InputError(f"{table.rows.place} has more than one column for “{name}”.")
+        if name:
+            columns.setdefault(name, at)
+    rows = {}
+    for index, number in enumerate(table.rows.row_numbers.tolist()):
+        cells = table.rows.row(index)
+        for heading, text in zip(table.headings, cells, strict=True):
+            if not heading and numbers.NUMBER.fullmatch(text):
+                raise InputError(
+                    f"{table.rows.place}, row {number}: {quote(text)} is under no heading. "
+                    "Put quotes round a list of levels, or part them with spaces."
+                )
+        row = {name: cells[at] for name, at in columns.items() if cells[at]}
+        label = words.word(row.get("criterion") or row.get("task", ""))
+        total = len(table.rows) > 1 and words.TOTAL.fullmatch(label)
+        if row and not total and list(row.values()) != ["```"]:
+            rows[number] = row
+    return rows
+
+
+def _criterion(row: dict[str, str]) -> Criterion:
+    if "criterion" not in row:
+        raise InputError("the criterion has no name.")
+    levels = _levels(row["levels"], _number(row, "step", 1)) if "levels" in row else ()
+    if not levels and "max" not in row:
+        raise InputError(f"{quote(row['criterion'])} needs its levels, or a max.")
+    low = _number(row, "min", levels[0] if levels else 0)
+    high = _number(row, "max", levels[-1] if levels else 0)
+    if levels and (low, high) != (levels[0], levels[-1]):
+        raise InputError("the min and max are not the lowest and highest of the levels.")
+    if low >= high:
+        raise InputError("the max must be above the min.")
+    if "step" in row and not levels:
+        levels = _steps(low, high, _number(row, "step", 1))
+    return Criterion(row["criterion"], low, high, _weight(row, "weight"), levels)
+
+
+def _task_details(row: dict[str, str]) -> dict[str, float | bool]:
+    details: dict[str, float | bool] = {}
+    if "task weight" in row:
+        details["weight"] = _weight(row, "task weight")
+    if answer := words.fold(row.get("optional", "")):
+        if answer not in YES | NO:
+            raise InputError(f"write yes or no for “optional”, not {quote(row['optional'])}.")
+        if answer in YES and "task" not in row:
+            raise InputError("only a task can be optional, and this row names none.")
+        details["optional"] = answer in YES
+    return details
+
+
+def _number(row: dict[str, str], name: str, default: float) -> float:
+    number = numbers.parse(row[name]) if name in row else float(default)
+    if not math.isfinite(number):
+        raise InputError(f"the {name} {quote(row[name])} is not a number.")
+    return number
+
+
+def _weight(row: dict[str, str], name: str) -> float:
+    text = row.get(name, "1")
+    percent = text.endswith(("%", "％"))
+    weight = _number({name: text[:-1] if percent else text}, name, 1)
+    if weight < 0:
+        raise InputError(f"the {name} cannot be negative.")
+    return weight / 100 if percent else weight
+
+
+def _levels(cell: str, step: float) -> tuple[float, ...]:
+    text = unicodedata.normalize("NFKC", cell).replace("−", "-").strip("[]() ")
+    # A comma parts levels unless something else does; then it is a decimal comma.
+    separator = next((each for each in ("[;|/、]", ", ", " ") if re.search(each, text)), ",")
+    span = RANGE.fullmatch(text) if not re.fullmatch(r"-?\S+ -\S+", text) else None
+    values = [
+        numbers.parse(piece) for piece in (span.groups() if span else re.split(separator, text))
+    ]
+    if len(set(values)) < 2 or not all(map(math.isfinite, values)):
+        raise InputError(f"{quote(cell)} is not a list of levels. Write, say, “0 1 2 3” or “0-3”.")
+    return _steps(min(values), max(values), step) if span else tuple(sorted(set(values)))
+
+
+def _steps(low: float, high: float, step: float) -> tuple[float, ...]:
+    count = (high - low) / step if step > 0 else math.inf
+    if count >= MOST_LEVELS or not math.isclose(count, round(count)):
+        raise InputError(
+            f"steps of {numbers.show(step)} do not lead from {numbers.show(low)} to "
+            f"{numbers.show(high)} in at most {MOST_LEVELS:,} levels."
+        )
+    return tuple(round(low + index * step, 9) for index in range(round(count) + 1))

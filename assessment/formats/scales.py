@@ -1,0 +1,135 @@
+"""Holding marks against a rubric, or finding the rubric that they imply."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from assessment.formats.choices import Role
+from assessment.formats.entries import HOLISTIC, Entries
+from assessment.formats.faults import Faults, listing, quote
+from assessment.formats.numbers import show
+from assessment.formats.words import fold, word
+from assessment.ratings import Criterion, Rubric, observed_rubric, positions
+from evenmark.arrays import Integers
+from evenmark.errors import InputError
+from evenmark.tables.column import Column
+
+TOLERANCE = 1e-9
+
+
+def codes_among(column: Column, names: Sequence[str]) -> Integers:
+    return positions(column.texts, names)[column.codes]
+
+
+def implied_rubric(entries: Entries, notes: list[str]) -> Rubric:
+    """`observed_rubric` of each different mark, so that a million marks cost no more than a few."""
+    task, criterion = entries.keys[Role.TASK], entries.keys[Role.CRITERION]
+    values, level = np.unique(entries.score, return_inverse=True)
+    pair = task.codes.astype(np.int64) * len(criterion.texts) + criterion.codes
+    first = np.unique(pair * len(values) + level, return_index=True)[1]
+    sample = entries.take(first)
+    names = sample.keys[Role.CRITERION]
+    for code, name in enumerate(names.texts):
+        used = sorted(set(sample.score[names.codes == code].tolist()))
+        for stray, rest in ((used[-1], used[:-1]), (used[0], used[1:])):
+            if len(rest) > 2 and max(stray - rest[-1], rest[0] - stray) > 2 * (rest[-1] - rest[0]):
+                at = int(np.argmax((names.codes == code) & (sample.score == stray)))
+                notes.append(
+                    f"{sample.where(at)}: {show(stray)} is far from the other marks for "
+                    f"{quote(name)}. With a rubric, a mark off its scale is refused."
+                )
+    return observed_rubric(sample.keys[Role.TASK].cells(), names.cells(), sample.score)
+
+
+def apply_rubric(
+    entries: Entries, rubric: Rubric, faults: Faults, notes: list[str]
+) -> tuple[Entries, Rubric]:
+    """The entries in the rubric's spelling, and the rubric with the marks' tasks if it has none."""
+    task, criterion = entries.keys[Role.TASK], entries.keys[Role.CRITERION]
+    names = [each.name for each in rubric.criteria]
+    if [each.name for each in rubric.tasks] == [""]:
+        tasks = tuple(replace(rubric.tasks[0], name=name) for name in sorted(task.texts))
+        rubric = replace(rubric, tasks=tasks)
+    task_names = [each.name for each in rubric.tasks]
+    if task.texts != [""] or task_names == [""]:
+        task = _matched(entries, Role.TASK, task_names)
+    elif len(task_names) == 1:
+        task = Column(task_names, task.codes)
+    only = {each.name: each.criteria[0] for each in rubric.tasks if len(each.criteria) == 1}
+    if criterion.texts == [HOLISTIC] and set(task.texts) <= set(only):
+        criterion = task.map(only.__getitem__)
+    else:
+        criterion = _matched(entries, Role.CRITERION, names)
+    if task.texts == [""] and task_names != [""]:
+        task = _tasks_by_criterion(criterion, rubric, entries.place[0])
+    entries = entries.with_key(Role.TASK, task).with_key(Role.CRITERION, criterion)
+
+    pairs = codes_among(task, task_names), codes_among(criterion, names)
+    belongs = np.array([[name in each.criteria for name in names] for each in rubric.tasks])
+    faults.add_each(
+        ~belongs[pairs],
+        lambda at: (
+            f"{entries.where(at)}: the rubric has no {quote(criterion[at])} "
+            f"in the task {quote(task[at])}."
+        ),
+    )
+    off = np.zeros(len(entries.score), np.bool_)
+    for index, each in enumerate(rubric.criteria):
+        marks = entries.score[pairs[1] == index]
+        wrong = (marks < each.minimum - TOLERANCE) | (marks > each.maximum + TOLERANCE)
+        if each.levels:
+            wrong |= ~np.isin(marks.round(8), np.round(each.levels, 8))
+        off[pairs[1] == index] = wrong
+    faults.add_each(
+        off,
+        lambda at: (
+            f"{entries.where(at)}: {show(entries.score[at])} is off the scale of "
+            f"{quote(criterion[at])}, which is {_scale(rubric.criteria[pairs[1][at]])}."
+        ),
+    )
+    belongs[pairs] = False
+    for each, unmarked in zip(rubric.tasks, belongs, strict=True):
+        if unmarked.any():
+            within = f" in the task {quote(each.name)}" if each.name else ""
+            notes.append(f"No one has a mark for {listing(np.array(names)[unmarked])}{within}.")
+    return entries, rubric
+
+
+def _scale(criterion: Criterion) -> str:
+    if criterion.levels:
+        return listing([show(level) for level in criterion.levels], str)
+    return f"{show(criterion.minimum)} to {show(criterion.maximum)}"
+
+
+def rubric_spelling(text: str, names: Sequence[str]) -> str | None:
+    """The one name that the text means: "Content (0-4)" and "content" both mean "Content"."""
+    for key in (str, fold, word):
+        if len(found := [name for name in names if key(name) == key(text)]) == 1:
+            return found[0]
+    return None
+
+
+def _matched(entries: Entries, role: Role, names: list[str]) -> Column:
+    column = entries.keys[role]
+    spelling = {text: rubric_spelling(text, names) for text in column.texts}
+    if unknown := sorted(text for text, name in spelling.items() if name is None):
+        first = int(column.where(unknown.__contains__).argmax())
+        raise InputError(
+            f"{entries.where(first)}: the rubric has no {role} {listing(unknown)}. "
+            f"It has {listing(names)}."
+        )
+    return column.map(lambda text: spelling[text] or "")
+
+
+def _tasks_by_criterion(criterion: Column, rubric: Rubric, place: str) -> Column:
+    owners = {
+        name: [task.name for task in rubric.tasks if name in task.criteria]
+        for name in criterion.texts
+    }
+    if shared := sorted(name for name, tasks in owners.items() if len(tasks) != 1):
+        raise InputError(
+            f"{place} names no tasks, but the rubric has {listing(shared)} in several. "
+            "Add a “task” column."
+        )
+    return criterion.map(lambda name: owners[name][0])

@@ -1,0 +1,89 @@
+"""Text files, and the tables in them whose cells are parted by commas, tabs or the like."""
+
+import codecs
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from io import StringIO
+from itertools import islice
+from typing import NamedTuple
+
+from charset_normalizer import from_bytes
+
+from evenmark.errors import InputError
+from evenmark.tables import limits
+from evenmark.tables.sheet import Sheet, build_sheet
+from evenmark.tables.values import Source
+
+# What Excel and its rivals save in English and Japanese. A longer list guesses worse.
+ENCODINGS = ["utf_8", "utf_16", "cp932", "cp1252"]
+SEPARATORS = "\t;,|"
+SAMPLE_ROWS = 100
+BLOCK = re.compile(r"(?s:.{1,200000})[^\r\n]*(?:\r\n?|\n)?")
+
+
+class Text(NamedTuple):
+    """A decoded file."""
+
+    name: str
+    content: str
+    encoding: str
+
+    def lines(self) -> Iterator[str]:
+        """The lines with their ends, a block at a time: StringIO takes four bytes a character."""
+        start = 0
+        while block := BLOCK.match(self.content, start):
+            start = block.end()
+            if block[0].endswith("\r") and self.content.startswith("\n", start):
+                start += 1
+            yield from StringIO(self.content[block.start() : start], newline="")
+
+
+def decode(source: Source, encoding: str = "") -> Text:
+    limits.check_bytes(source.name, len(source.content))
+    try:
+        allowed = [codecs.lookup(encoding).name] if encoding else ENCODINGS
+    except (LookupError, ValueError) as error:
+        raise InputError(f"“{encoding}” is not an encoding. Try utf-8 or cp932.") from error
+    best = from_bytes(source.content, cp_isolation=allowed, threshold=1.0).best()
+    if best is None:
+        raise InputError(
+            f"{source.name} is not a workbook, nor text in {' or '.join(allowed)}. "
+            "Save it as xlsx or as “CSV UTF-8”, or choose its encoding."
+        )
+    return Text(source.name, str(best), best.encoding)
+
+
+def delimited_sheet(text: Text) -> Sheet:
+    limits.check(text.name, "rows", max(map(text.content.count, "\r\n")) - 1, limits.MAX_ROWS)
+    separator = max(SEPARATORS, key=lambda each: _regularity(text, each))
+    limits.check(text.name, "cells", text.content.count(separator), limits.MAX_CELLS)
+    return build_sheet(text.name, "", text.encoding, _rows(text, separator))
+
+
+def _regularity(text: Text, separator: str) -> tuple[int, int, int]:
+    """How well a separator parts the first rows. csv.Sniffer is misled by titles and by 1,5."""
+    widths: Counter[int] = Counter()
+    lines = (line[: limits.MAX_COLUMNS] for line in text.lines())
+    with suppress(csv.Error):
+        rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+        widths.update(len(row) for row in islice(filter(None, rows), SAMPLE_ROWS) if len(row) > 1)
+    width, agreeing = widths.most_common(1)[0] if widths else (0, 0)
+    return widths.total(), agreeing, width
+
+
+def _rows(text: Text, separator: str) -> Iterator[list[str]]:
+    # Strict, because a quote that is never closed would swallow the rows after it.
+    rows = csv.reader(text.lines(), delimiter=separator, skipinitialspace=True, strict=True)
+    done = 0
+    try:
+        for row in rows:
+            yield row
+            done += 1
+    except csv.Error as error:
+        raise InputError(
+            f"{text.name}, row {done + 1}: a quotation mark is not closed where its cell ends, "
+            f"or the cell has more than {csv.field_size_limit():,} characters."
+        ) from error
