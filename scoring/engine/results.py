@@ -89,7 +89,7 @@ class Spread:
     """The standard deviation of one kind of effect, in logits."""
 
     name: str
-    """One of "marking", "criterion", "script", "severity" and "consistency"."""
+    """One of "marking", "criterion", "script", "ability", "severity" and "consistency"."""
     mean: float
     lower: float
     upper: float

@@ -1,0 +1,58 @@
+"""Raw totals, and the corrections that turn them into adjusted ones."""
+
+import numpy as np
+
+from evenmark.arrays import Floats
+from scoring.engine.kernels.corrections import Quality, correct_marks
+from scoring.engine.kernels.structures import MARKING
+from scoring.engine.marks import Marks, run_numbers, run_starts
+from scoring.engine.results import Corrections
+from scoring.engine.work import Work
+
+
+def mark_shares(marks: Marks) -> tuple[Floats, Floats]:
+    """Each mark's share of its rater's mean on that cell, and of the mean over the raters."""
+    criteria = np.int64(len(marks.rubric.criteria))
+    by_rater = run_numbers(marks.script, marks.rater) * criteria + marks.criterion
+    within = 1 / np.bincount(by_rater)[by_rater]
+    cell = marks.script * criteria + marks.criterion
+    return within, within / np.rint(np.bincount(cell, within))[cell]
+
+
+def _overall_quality(work: Work) -> Quality:
+    """Split each cell into what follows the script's weighted total and what does not."""
+    marks, calibration = work.marks, work.calibration
+    covariance, curves = calibration.cell_covariance, calibration.curves
+    weights = marks.task_criteria * (
+        marks.criterion_weights * np.ptp(curves.level_values, 1) + 1e-9
+    )
+    shared = weights @ covariance
+    slopes = np.maximum(shared / np.sqrt(np.sum(shared * weights, 1, keepdims=True)), 1e-6)
+    noise = np.maximum(np.diag(covariance) - slopes**2, 0) + curves.spreads[MARKING] ** 2
+    return Quality(slopes, noise)
+
+
+def corrections(work: Work, own_share: Floats, share: Floats) -> Corrections:
+    """What each rater of each script adds to the examinee's score."""
+    marks = work.marks
+    scripts, weight = len(marks.script_starts), marks.criterion_weights[marks.criterion]
+    own = work.given(marks.script, scripts, weight * share)
+    group = work.raters.group[marks.rater]
+    severity, consistency = work.calibration.average_raters
+    usual = own._replace(severity=severity[group], consistency=consistency[group])
+    raw, points = (
+        np.bincount(marks.script, own.weight * marks.score).astype(float),
+        np.zeros(len(share)),
+    )
+    correct_marks(
+        work.calibration.curves, _overall_quality(work), own, usual, marks.marking, raw, points
+    )
+    part = run_numbers(marks.script, marks.rater)
+    first = run_starts(part)
+    return Corrections(
+        marks.examinee[first],
+        marks.task[first],
+        marks.rater[first],
+        given=np.bincount(part, weight * own_share * marks.score),
+        points=np.bincount(part, points) * marks.task_weights[marks.task[first]],
+    )

@@ -1,0 +1,144 @@
+"""Fit a model to marks, and score marks against a fit. Importing this loads numba."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from assessment.ratings import Mark, Ratings
+from evenmark.arrays import Floats, Integers
+from evenmark.linking import linked_groups, linking_markings
+from scoring.engine import summaries
+from scoring.engine.calibration import Calibration
+from scoring.engine.checks import check_marks, check_options
+from scoring.engine.dimensions import candidate, compare_dimensions
+from scoring.engine.marks import Marks
+from scoring.engine.models import model_for, most_dimensions
+from scoring.engine.options import OnProgress, Options, Progress
+from scoring.engine.posterior import Posterior
+from scoring.engine.predictions import predict
+from scoring.engine.problem import Problem
+from scoring.engine.results import Candidate, ExtraMarking, Predictions, Result, Scores
+from scoring.engine.sampling import sample
+from scoring.engine.scales import Scales
+from scoring.engine.scores import raw_only, scores_of
+from scoring.engine.work import Work
+
+_DEFAULTS = Options()
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """A run's result, and what else can be asked of its posterior."""
+
+    result: Result
+    _posterior: Posterior
+    _work: Work
+
+    def predict(self, asked: Sequence[Mark]) -> Predictions:
+        """The total of each marking that these marks make up. Their scores are not read."""
+        return predict(self._work, self.result.scores.examinees, asked)
+
+    def draws(self) -> dict[str, Floats]:
+        """The aligned draws, shaped (chain, draw, …). `theta` is there only if it was kept."""
+        posterior = self._posterior
+        return {
+            **({"theta": posterior.theta} if posterior.record.theta.size else {}),
+            "loadings": posterior.loadings,
+            "thresholds": posterior.thresholds,
+            "consistency": np.exp(posterior.log_consistency),
+            "severity": posterior.severity,
+            "task_difficulty": posterior.task_difficulty,
+            "spreads": posterior.spreads,
+        }
+
+
+def score_ratings(
+    ratings: Ratings,
+    options: Options = _DEFAULTS,
+    on_progress: OnProgress | None = None,
+    *,
+    keep_theta: bool = False,
+) -> Fit:
+    """Fit the model and score every examinee. Raises `InputError` for what cannot be fitted.
+
+    `keep_theta` keeps the abilities' draws, which for a large exam take much memory.
+    """
+
+    def report(stage: str, fraction: float) -> None:
+        if on_progress:
+            on_progress(Progress(stage, float(fraction)))
+
+    marks = Marks.of(ratings)
+    check_options(options, marks, ratings.raters)
+    check_marks(marks)
+    model, criteria = model_for(options.model, marks), len(ratings.rubric.criteria)
+    scales = Scales.of(marks, model.shares_scale)
+    item = marks.task * criteria + marks.criterion
+    groups = linked_groups(
+        marks.examinee, item, marks.rater, marks.rater_count, options.random_allocation
+    )
+
+    dimensions, most = options.dimensions or 1, most_dimensions(options.model, criteria)
+    candidates: tuple[Candidate, ...] = ()
+    if options.dimensions is None and most > 1:
+        candidates = compare_dimensions(
+            marks,
+            scales,
+            model,
+            groups,
+            most,
+            options.seed,
+            lambda part: report("dimensions", 0.2 * part),
+        )
+        dimensions = min(candidates, key=lambda each: each.criterion).dimensions
+    problem, start = Problem.of(marks, scales, model, dimensions), 0.2 * bool(candidates)
+    posterior, convergence = sample(
+        problem,
+        groups,
+        options.seed,
+        options.max_draws,
+        keep_theta,
+        lambda stage, part: report(stage, start + (0.97 - start) * part),
+    )
+
+    report("scoring", 0.97)
+    calibration = Calibration.of(posterior, ratings.raters)
+    work = Work(calibration, marks, calibration.raters)
+    scores, answers = scores_of(work, ratings.examinees)
+    result = Result(
+        options=options,
+        rubric=ratings.rubric,
+        dimensions=dimensions,
+        candidates=candidates or (candidate(problem, answers),),
+        convergence=convergence,
+        scores=scores if convergence.converged else raw_only(scores),
+        raters=summaries.summarise_raters(posterior, calibration, options.reference_rater),
+        criteria=summaries.summarise_criteria(calibration),
+        task_difficulty=summaries.estimates(posterior.task_difficulty),
+        spreads=summaries.summarise_spreads(posterior),
+        linked_groups=int(groups.max()),
+        extra_markings=_extra_markings(ratings, marks, groups),
+        calibration=calibration.to_json() if convergence.converged else {},
+    )
+    return Fit(result, posterior, work)
+
+
+def apply_calibration(calibration: dict[str, Any], ratings: Ratings) -> Scores:
+    """Score marks against `Result.calibration`, on its rubric. No one's score moves another's."""
+    frozen = Calibration.from_json(calibration)
+    marks = Marks.of(frozen.on_own_rubric(ratings))
+    check_marks(marks)
+    return scores_of(Work(frozen, marks, frozen.raters_named(ratings.raters)), ratings.examinees)[0]
+
+
+def _extra_markings(ratings: Ratings, marks: Marks, groups: Integers) -> tuple[ExtraMarking, ...]:
+    markings = (
+        column[marks.marking_starts] for column in (marks.examinee, marks.task, marks.rater)
+    )
+    examinee, task, rater = markings
+    return tuple(
+        ExtraMarking(ratings.raters[r], ratings.examinees[i], ratings.rubric.tasks[t].name)
+        for r, i, t in linking_markings(examinee, task, rater, groups)
+    )

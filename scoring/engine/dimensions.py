@@ -1,0 +1,71 @@
+"""Choose the number of dimensions."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from evenmark.arrays import Integers
+from scoring.engine.calibration import Calibration
+from scoring.engine.chains import WARMUP
+from scoring.engine.kernels.totals import Answers
+from scoring.engine.marks import Marks
+from scoring.engine.models import Model
+from scoring.engine.problem import Problem
+from scoring.engine.results import Candidate
+from scoring.engine.sampling import sample_briefly
+from scoring.engine.scales import Scales
+from scoring.engine.work import Work
+
+_MOST_MARKS = 100_000
+"""Beyond this many, the choice is made on a random sample of the examinees."""
+
+
+def candidate(problem: Problem, answers: Answers) -> Candidate:
+    """The paper's AIC and BIC count every ability as a parameter; ours integrates them out."""
+    at, prior = problem.at, problem.prior
+    shared = int(prior.is_live[: at.theta].sum())
+    shared -= (prior.tasks > 1) + int(np.count_nonzero(prior.spread_members[:2]))
+    rotations = at.dimensions * (at.dimensions - 1) // 2
+    parameters, deviance = shared + prior.examinees * at.dimensions, -2 * answers.likelihood.sum()
+    return Candidate(
+        at.dimensions,
+        criterion=float(
+            -2 * answers.evidence.sum() + (shared - rotations) * math.log(prior.examinees)
+        ),
+        aic=float(deviance + 2 * parameters),
+        bic=float(deviance + parameters * math.log(len(problem.marks.score))),
+    )
+
+
+def compare_dimensions(
+    marks: Marks,
+    scales: Scales,
+    model: Model,
+    groups: Integers,
+    most: int,
+    seed: int,
+    on_fraction: Callable[[float], None],
+) -> tuple[Candidate, ...]:
+    """Try one dimension more each time, until that no longer helps."""
+    chosen = (
+        np.random.default_rng(seed).random(marks.examinee_count) * len(marks.score) < _MOST_MARKS
+    )
+    chosen[marks.examinee[0]] = True
+    marks = marks.where(chosen[marks.examinee])
+    groups = groups * (np.bincount(marks.rater, minlength=len(groups)) > 0)
+    done = 0
+
+    def count(iterations: int) -> None:
+        nonlocal done
+        done += iterations
+        on_fraction(done / (2 * WARMUP * most))
+
+    candidates: list[Candidate] = []
+    for dimensions in range(1, most + 1):
+        problem = Problem.of(marks, scales, model, dimensions)
+        calibration = Calibration.of(sample_briefly(problem, groups, seed, count), ())
+        candidates.append(candidate(problem, Work(calibration, marks, calibration.raters).answer()))
+        if dimensions > 1 and candidates[-1].criterion >= candidates[-2].criterion:
+            break
+    return tuple(candidates)

@@ -1,0 +1,116 @@
+"""How much more or less average raters would have given a script than its own raters did.
+
+The script's overall quality g, standard normal beforehand, is placed by its raw total alone:
+
+    own(g) + shrinkage · g = raw
+
+where own(g) is what its raters are expected to give work of that quality. In a linear model that
+is the posterior mean. The adjusted total, raw + average(g) − own(g), then equals
+average(g) + shrinkage · g, which rises with g and so with every mark.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from evenmark.arrays import Floats, Integers
+from scoring.engine.kernels import lanes
+from scoring.engine.kernels.compiled import inlined, inner, kernel
+from scoring.engine.kernels.lanes import WIDTH, Lanes
+from scoring.engine.kernels.quadrature import average, nodes
+from scoring.engine.kernels.response import expected_mark
+from scoring.engine.kernels.structures import MARKING, Curves, Terms
+
+_REACH = 7.5
+_LANE_NUMBERS = np.arange(WIDTH, dtype=np.float32)
+
+
+class Quality(NamedTuple):
+    """Shaped (task, criterion): a mark's position is `slopes` · g, with `noise` variance left."""
+
+    slopes: Floats
+    noise: Floats
+
+
+@inlined
+def _expected(
+    curves: Curves, quality: Quality, terms: Terms, n: int, g: Lanes, blurred: bool
+) -> tuple[Lanes, Lanes]:
+    task, j = terms.task[n], terms.criterion[n]
+    position = quality.slopes[task, j] * g - (terms.severity[n] + curves.task_difficulties[task])
+    return expected_mark(
+        curves, j, position, terms.consistency[n], quality.noise[task, j] * blurred
+    )
+
+
+@inner
+def _shrinkage(
+    curves: Curves, quality: Quality, own: Terms, marking: Integers, first: int, stop: int
+) -> float:
+    """The raw total's error variance over its slope. It depends on the raters, not their marks."""
+    slope = variance = halo = 0.0
+    for n in range(first, stop):
+        marks, _ = _expected(curves, quality, own, n, nodes(), True)
+        rise = own.weight[n] * max(average(marks * nodes()), 0.0)
+        slope += rise
+        variance += own.weight[n] ** 2 * average(
+            _expected(curves, quality, own, n, nodes(), False)[1]
+        )
+        halo += curves.spreads[MARKING] * rise / quality.slopes[own.task[n], own.criterion[n]]
+        if n + 1 == stop or marking[n + 1] != marking[n]:
+            variance, halo = variance + halo * halo, 0.0
+    return max(variance, 0.0) / max(slope, 1e-9)
+
+
+@kernel
+def correct_marks(
+    curves: Curves,
+    quality: Quality,
+    own: Terms,
+    usual: Terms,
+    marking: Integers,
+    raw: Floats,
+    out: Floats,
+) -> None:
+    """Fill in each mark's weighted correction. `usual` is `own` with average raters in their place."""
+    grid = np.empty(WIDTH, np.float32)
+    for script in range(len(raw)):
+        first, stop = own.starts[script], own.starts[script + 1]
+        shrinkage = _shrinkage(curves, quality, own, marking, first, stop)
+        low, spacing, g = -_REACH, 2 * _REACH / (WIDTH - 1), 0.0
+        for _ in range(3):
+            tried = low + spacing * lanes.load(_LANE_NUMBERS, 0)
+            excess = shrinkage * tried - raw[script]
+            for n in range(first, stop):
+                excess += own.weight[n] * _expected(curves, quality, own, n, tried, True)[0]
+            lanes.store(grid, 0, excess)
+            below = 0
+            while below < WIDTH - 2 and grid[below + 1] < 0:
+                below += 1
+            low += below * spacing
+            part = -grid[below] / max(grid[below + 1] - grid[below], 1e-20)
+            g, spacing = low + spacing * min(max(part, 0.0), 1.0), spacing / (WIDTH - 1)
+        for n in range(first, stop):
+            fair = _expected(curves, quality, usual, n, lanes.repeat(g), True)[0]
+            theirs = _expected(curves, quality, own, n, lanes.repeat(g), True)[0]
+            out[n] = own.weight[n] * (average(fair) - average(theirs))
+
+
+@kernel
+def add_typical_totals(
+    curves: Curves,
+    variances: Floats,
+    weights: Floats,
+    severity: Floats,
+    consistency: Floats,
+    out: Floats,
+) -> None:
+    """Add what such raters give a script on average. The last three hold whole vectors."""
+    for entry in range(0, out.size, WIDTH):
+        position, slope = 0.0 - lanes.load(severity, entry), lanes.load(consistency, entry)
+        totals = lanes.load(out, entry)
+        for j in range(len(weights)):
+            if weights[j] != 0:
+                totals += weights[j] * expected_mark(curves, j, position, slope, variances[j])[0]
+        lanes.store(out, entry, totals)

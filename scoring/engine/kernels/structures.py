@@ -1,0 +1,156 @@
+"""The arrays that the sampler's kernels share."""
+
+from typing import NamedTuple
+
+from evenmark.arrays import Booleans, Floats, Integers
+
+MISSING = 127
+"""The level of a mark that was not given."""
+
+SEVERITY, CONSISTENCY, SCRIPT, CELL, MARKING = range(5)
+SPREADS = 5
+
+
+class Blocks(NamedTuple):
+    """The marks, laid out for sixteen examinees at a time, one in each lane.
+
+    A block has a slot for each task that its examinees did. A slot has a cell for each of the
+    task's criteria and a row for each marking, and a row has a vector of levels for each cell.
+    """
+
+    slot_block: Integers
+    slot_task: Integers
+    slot_cells: Integers
+    """Slot s has the cells from slot_cells[s] up to slot_cells[s + 1]; so too `slot_rows`."""
+    slot_rows: Integers
+    cell_criterion: Integers
+    row_raters: Integers
+    """Shaped (row, lane). Empty lanes repeat a rater, and have no marks."""
+    row_has_one_rater: Booleans
+    levels: Integers
+    """Shaped (vector, lane), in order of slot, row and cell."""
+    spans: Integers
+    """Shaped (vector, 2): the range of thresholds that border on the vector's levels."""
+
+
+class Sections(NamedTuple):
+    """Where each kind of parameter starts in a state. An absent kind has no length.
+
+    A state opens with a row of `width` for each criterion: its loadings, then its thresholds.
+    """
+
+    dimensions: int
+    width: int
+    tasks: int
+    spreads: int
+    severity: int
+    consistency: int
+    theta: int
+    script: int
+    cell: int
+    marking: int
+    end: int
+
+
+class Prior(NamedTuple):
+    """The priors, and the shape of the model that they belong to."""
+
+    examinees: int
+    raters: int
+    tasks: int
+    loading_is_slope: bool
+    """As in equations 2 and 3, where the loading multiplies thresholds and severity too."""
+    loadings_are_free: bool
+    loading_sd: float
+    loading_centre_sd: float
+    """Log loadings are normal about a centre, which is normal about zero."""
+    threshold_counts: Integers
+    threshold_anchors: Integers
+    """The threshold of each criterion from which the sampler measures the others."""
+    threshold_means: Floats
+    threshold_sd: float
+    task_sd: float
+    spread_sds: Floats
+    """The scale of each spread's half-normal prior; zero where the spread is fixed."""
+    spread_members: Integers
+    rater_information: Floats
+    """Roughly what the marks tell of each severity and then each log consistency."""
+    is_live: Floats
+    """For each entry of a state, 1 where it is sampled and 0 where it is fixed or padding."""
+
+
+class Workspace(NamedTuple):
+    """One chain's scratch arrays."""
+
+    natural: Floats
+    """The parameters before `theta` as the model states them, with consistency as a logarithm."""
+    slopes: Floats
+    lane_sums: Floats
+    cell_positions: Floats
+    cell_gradients: Floats
+    row_gradients: Floats
+    derivatives: Floats
+    logarithms: Floats
+
+
+class Metric(NamedTuple):
+    """A square root of the inverse mass matrix: a block for each criterion, then a diagonal."""
+
+    criteria: Floats
+    scales: Floats
+
+
+class Scoring(NamedTuple):
+    """What turns a state into model scores, each as a share of its scale in 16 bits."""
+
+    level_values: Floats
+    """Shaped (criterion, level), weighted, from zero."""
+    slot_weights: Floats
+    slot_groups: Integers
+    """Both shaped (slot, lane)."""
+    rater_groups: Integers
+    group_sizes: Floats
+
+
+class Chain(NamedTuple):
+    """Where one chain stands, and what it has learned for tuning."""
+
+    state: Floats
+    proposal: Floats
+    momentum: Floats
+    gradient: Floats
+    step_size: Floats
+    gradient_squares: Floats
+    gradient_products: Floats
+    """Summed over warm-up, and shaped as the metric's two parts."""
+
+
+class Record(NamedTuple):
+    """Room for draws, one in each row. What has no columns is not kept."""
+
+    natural: Floats
+    theta: Floats
+    scores: Integers
+
+
+class Curves(NamedTuple):
+    """The part of a calibration that says how any rater marks; rows are criteria."""
+
+    loadings: Floats
+    discriminations: Floats
+    thresholds: Floats
+    level_values: Floats
+    level_counts: Integers
+    task_difficulties: Floats
+    spreads: Floats
+
+
+class Terms(NamedTuple):
+    """Marks, given or imagined, sorted by owner: those of owner n start at `starts[n]`."""
+
+    starts: Integers
+    task: Integers
+    criterion: Integers
+    severity: Floats
+    consistency: Floats
+    weight: Floats

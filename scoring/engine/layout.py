@@ -1,0 +1,101 @@
+"""Lay the marks out for the sampler, sixteen examinees abreast."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from evenmark.arrays import Booleans, Integers
+from scoring.engine.kernels.lanes import WIDTH
+from scoring.engine.kernels.structures import MISSING, Blocks
+from scoring.engine.marks import Marks
+from scoring.engine.scales import Scales
+
+_FEW_THRESHOLDS = 5
+"""Up to this many, looking at all of them costs less than a loop of changing length."""
+
+
+def _offsets(counts: Integers) -> Integers:
+    return np.concatenate([[0], np.cumsum(counts)])
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """The blocks, and where the examinees and their work stand in them."""
+
+    blocks: Blocks
+    examinees: Integers
+    """The examinees with marks, in the order of their lanes."""
+    script_places: Integers
+    """Each script's flat index among (slot, lane)."""
+    cell_is_used: Booleans
+    row_is_used: Booleans
+    """Shaped (cell, lane) and (row, lane)."""
+
+    @classmethod
+    def of(cls, marks: Marks, scales: Scales) -> Self:
+        levels = scales.levels(marks)
+        marking_script = marks.script[marks.marking_starts]
+        script_examinee = marks.examinee[marks.script_starts]
+        script_task = marks.task[marks.script_starts]
+        markings = np.bincount(marking_script)
+        examinees = _lane_order(marks, levels, markings)
+        place = np.zeros(marks.examinee_count, np.int64)
+        place[examinees] = np.arange(len(examinees))
+        script_block, script_lane = np.divmod(place[script_examinee], WIDTH)
+
+        tasks = len(marks.rubric.tasks)
+        slots, script_slot = np.unique(script_block * tasks + script_task, return_inverse=True)
+        slot_block, slot_task = np.divmod(slots, tasks)
+        rows = np.zeros(len(slots), np.int64)
+        np.maximum.at(rows, script_slot, markings)
+        cells = marks.task_criteria.sum(1)[slot_task]
+        slot_rows, slot_cells, slot_vectors = (
+            _offsets(rows),
+            _offsets(cells),
+            _offsets(rows * cells),
+        )
+        cell_criterion = np.nonzero(marks.task_criteria[slot_task])[1]
+
+        slot, lane = script_slot[marks.script], script_lane[marks.script]
+        nth_marking = marks.marking - _offsets(markings)[marks.script]
+        nth_cell = (marks.task_criteria.cumsum(1) - 1)[marks.task, marks.criterion]
+        vector = slot_vectors[slot] + nth_marking * cells[slot] + nth_cell
+        laid = np.full((slot_vectors[-1], WIDTH), MISSING, np.int8)
+        laid[vector, lane] = levels
+        thresholds = np.zeros(len(laid), np.int64)
+        thresholds[vector] = scales.counts[marks.criterion] - 1
+        raters = np.full((slot_rows[-1], WIDTH), -1)
+        raters[slot_rows[slot] + nth_marking, lane] = marks.rater
+        row_is_used = raters >= 0
+        raters = np.where(row_is_used, raters, raters.max(1, keepdims=True))
+        cell_is_used = np.zeros((slot_cells[-1], WIDTH), bool)
+        cell_is_used[slot_cells[slot] + nth_cell, lane] = True
+
+        indices = (slot_block, slot_task, slot_cells, slot_rows, cell_criterion, raters)
+        blocks = Blocks._make(
+            [
+                *(np.ascontiguousarray(each, np.uint32) for each in indices),
+                np.ptp(raters, 1) == 0,
+                laid,
+                _spans(laid, thresholds),
+            ]
+        )
+        return cls(blocks, examinees, script_slot * WIDTH + script_lane, cell_is_used, row_is_used)
+
+
+def _lane_order(marks: Marks, levels: Integers, markings: Integers) -> Integers:
+    """Put alike examinees side by side: equal shapes waste no lanes, near levels few thresholds."""
+    shapes = np.zeros((len(marks.rubric.tasks), marks.examinee_count), np.int32)
+    shapes[marks.task[marks.script_starts], marks.examinee[marks.script_starts]] = markings
+    counts = np.bincount(marks.examinee, minlength=marks.examinee_count)
+    standing = np.bincount(marks.examinee, levels, len(counts)) / np.maximum(counts, 1)
+    order = np.lexsort([standing, *shapes, *(shapes > 0)])
+    return order[counts[order] > 0]
+
+
+def _spans(levels: Integers, thresholds: Integers) -> Integers:
+    stop = np.minimum(np.where(levels == MISSING, -1, levels).max(1) + 1, thresholds)
+    start = np.clip(levels.min(1) - 1, 0, stop)
+    few = thresholds <= _FEW_THRESHOLDS
+    return np.stack([np.where(few, 0, start), np.where(few, thresholds, stop)], 1).astype(np.uint8)

@@ -1,0 +1,88 @@
+"""The marks that were given, in one fixed order and grouped into scripts and markings."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from assessment.ratings import Ratings, Rubric
+from evenmark.arrays import Booleans, Floats, Integers
+
+
+def run_numbers(*keys: Integers) -> Integers:
+    """Number the runs of equal keys, from zero."""
+    changed = np.zeros(len(keys[0]), bool)
+    for key in keys:
+        changed[1:] |= key[1:] != key[:-1]
+    return np.cumsum(changed, dtype=np.int32)
+
+
+def run_starts(numbers: Integers) -> Integers:
+    """Where each run of a sorted numbering begins."""
+    return np.flatnonzero(np.diff(numbers, prepend=-1))
+
+
+@dataclass(frozen=True, eq=False)
+class Marks:
+    """Sorted by examinee, task, rater, time and criterion, so the order of rows cannot matter."""
+
+    rubric: Rubric
+    examinee_count: int
+    rater_count: int
+    examinee: Integers
+    task: Integers
+    rater: Integers
+    time: Integers
+    criterion: Integers
+    score: Floats
+
+    @classmethod
+    def of(cls, ratings: Ratings) -> Self:
+        keys = (ratings.examinee, ratings.task, ratings.rater, ratings.time, ratings.criterion)
+        order = np.lexsort(keys[::-1])
+        order = order[~np.isnan(ratings.score[order])]
+        examinee, task, rater, time, criterion = (key[order].astype(np.int32) for key in keys)
+        sizes = len(ratings.examinees), len(ratings.raters)
+        return cls(
+            ratings.rubric, *sizes, examinee, task, rater, time, criterion, ratings.score[order]
+        )
+
+    def where(self, keep: Booleans) -> Self:
+        """These marks alone, with everyone keeping their number."""
+        columns = (self.examinee, self.task, self.rater, self.time, self.criterion)
+        examinee, task, rater, time, criterion = (column[keep] for column in columns)
+        sizes = self.examinee_count, self.rater_count
+        return type(self)(
+            self.rubric, *sizes, examinee, task, rater, time, criterion, self.score[keep]
+        )
+
+    @cached_property
+    def script(self) -> Integers:
+        return run_numbers(self.examinee, self.task)
+
+    @cached_property
+    def marking(self) -> Integers:
+        return run_numbers(self.script, self.rater, self.time)
+
+    @cached_property
+    def script_starts(self) -> Integers:
+        return run_starts(self.script)
+
+    @cached_property
+    def marking_starts(self) -> Integers:
+        return run_starts(self.marking)
+
+    @cached_property
+    def task_criteria(self) -> Booleans:
+        """Shaped (task, criterion): which criteria each task is marked on."""
+        names = [criterion.name for criterion in self.rubric.criteria]
+        return np.array([[name in task.criteria for name in names] for task in self.rubric.tasks])
+
+    @cached_property
+    def criterion_weights(self) -> Floats:
+        return np.array([criterion.weight for criterion in self.rubric.criteria], float)
+
+    @cached_property
+    def task_weights(self) -> Floats:
+        return np.array([task.weight for task in self.rubric.tasks], float)

@@ -1,0 +1,113 @@
+"""The draws of a fit, freed of the origin, unit and rotation that the marks cannot fix."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from evenmark.arrays import Floats, Integers
+from scoring.engine.alignment import aligning_rotations
+from scoring.engine.kernels.lanes import WIDTH
+from scoring.engine.kernels.structures import CONSISTENCY, SPREADS, Record
+from scoring.engine.problem import Problem
+
+
+def group_means(values: Floats, groups: Integers) -> Floats:
+    """For each rater, along the last axis, the mean of their group."""
+    order = np.argsort(groups, kind="stable")
+    _, starts, index, sizes = np.unique(groups[order], True, True, True)
+    means = np.add.reduceat(values[..., order], starts, -1) / sizes.astype(values.dtype)
+    return np.take(means, index[order.argsort()], -1)
+
+
+@dataclass(frozen=True, eq=False)
+class Posterior:
+    """Arrays are shaped (chain, draw, …). The average rater has severity 0 and consistency 1."""
+
+    problem: Problem
+    groups: Integers
+    record: Record
+
+    def _of_raters(self, start: int) -> Floats:
+        return self.record.natural[..., start : start + self.problem.marks.rater_count]
+
+    @cached_property
+    def _log_unit(self) -> Floats:
+        logs = self._of_raters(self.problem.at.consistency)
+        return logs.sum(-1, keepdims=True) / self.problem.prior.raters
+
+    @cached_property
+    def _unit(self) -> Floats:
+        """What positions are multiplied by; where the loading is a slope, it takes the unit."""
+        return np.exp(self._log_unit * (not self.problem.model.loading_is_slope))
+
+    @cached_property
+    def _origin(self) -> Floats:
+        severity = self._of_raters(self.problem.at.severity)
+        return severity.sum(-1, keepdims=True) / self.problem.prior.raters
+
+    @cached_property
+    def _tasks(self) -> Floats:
+        at = self.problem.at
+        return self.record.natural[..., at.tasks : at.spreads]
+
+    @cached_property
+    def severity(self) -> Floats:
+        severity = self._of_raters(self.problem.at.severity) - self._origin
+        return severity * self._unit * (self.groups > 0)
+
+    @cached_property
+    def log_consistency(self) -> Floats:
+        return (self._of_raters(self.problem.at.consistency) - self._log_unit) * (self.groups > 0)
+
+    @cached_property
+    def severity_in_group(self) -> Floats:
+        return self.severity - group_means(self.severity, self.groups)
+
+    @cached_property
+    def log_consistency_in_group(self) -> Floats:
+        return self.log_consistency - group_means(self.log_consistency, self.groups)
+
+    @property
+    def task_difficulty(self) -> Floats:
+        return (self._tasks - self._tasks.mean(-1, keepdims=True)) * self._unit
+
+    @property
+    def spreads(self) -> Floats:
+        start = self.problem.at.spreads
+        spreads = np.abs(self.record.natural[..., start : start + SPREADS])
+        is_learned = self.problem.prior.spread_sds > 0
+        return np.where(
+            is_learned & (np.arange(SPREADS) != CONSISTENCY), spreads * self._unit, spreads
+        )
+
+    @property
+    def thresholds(self) -> Floats:
+        """Shaped (…, criterion, threshold), with NaN past a criterion's last."""
+        rows = self.problem.criterion_rows(self.record.natural)[..., self.problem.at.dimensions :]
+        origin = self._origin + self._tasks.mean(-1, keepdims=True)
+        exists = np.arange(rows.shape[-1]) < self.problem.prior.threshold_counts[:, None]
+        return np.where(exists, (rows + origin[..., None]) * self._unit[..., None], np.nan)
+
+    @cached_property
+    def _unaligned_loadings(self) -> Floats:
+        rows = self.problem.criterion_rows(self.record.natural)
+        return rows[..., : self.problem.at.dimensions] * np.exp(self._log_unit)[..., None]
+
+    @cached_property
+    def _rotations(self) -> Floats:
+        return aligning_rotations(self._unaligned_loadings)
+
+    @property
+    def loadings(self) -> Floats:
+        return self._unaligned_loadings @ self._rotations
+
+    @property
+    def theta(self) -> Floats:
+        """Shaped (…, examinee, dimension), with NaN for an examinee of no marks."""
+        shape, dimensions = self.record.theta.shape[:2], self.problem.at.dimensions
+        by_lane = self.record.theta.reshape(*shape, -1, dimensions, WIDTH).swapaxes(-1, -2)
+        examinees = self.problem.layout.examinees
+        theta = np.full((*shape, self.problem.marks.examinee_count, dimensions), np.nan, "f4")
+        theta[:, :, examinees] = by_lane.reshape(*shape, -1, dimensions)[:, :, : len(examinees)]
+        return theta @ self._rotations
