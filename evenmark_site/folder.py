@@ -9,10 +9,12 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 
-def data_folder() -> Path:
+def data_folder(demo: bool) -> Path:
     """The user's data folder or $EVENMARK_DATA_DIR, made private to them if it is new."""
     chosen = os.environ.get("EVENMARK_DATA_DIR")
     folder = Path(chosen).expanduser().resolve() if chosen else user_data_path("evenmark")
+    if demo:
+        folder /= "demo"
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     return folder
 

@@ -10,7 +10,8 @@ from evenmark.conf import DEFAULTS
 from evenmark_site.folder import data_folder, kept_secret
 
 PACKAGE_DIR = Path(__file__).resolve().parent
-DATA_DIR = data_folder()
+IS_DEMO = os.environ.get("EVENMARK_DEMO") == "1"
+DATA_DIR = data_folder(IS_DEMO)
 
 EVENMARK = {
     name: float(os.environ[f"EVENMARK_{name}"])
@@ -78,6 +79,9 @@ TEMPLATES = [
         },
     }
 ]
+
+# One file for each rater can be many. The 400 page names this limit.
+DATA_UPLOAD_MAX_NUMBER_FILES = 500
 
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True

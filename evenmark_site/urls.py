@@ -1,3 +1,10 @@
-from django.urls import URLPattern, URLResolver
+from django.contrib.auth.views import LoginView
+from django.urls import include, path
 
-urlpatterns: list[URLPattern | URLResolver] = []
+from evenmark_site.welcome import welcome
+
+urlpatterns = [
+    path("sign-in/", LoginView.as_view(), name="login"),
+    path("welcome/<str:token>/", welcome, name="welcome"),
+    path("", include("evenmark.urls")),
+]

@@ -1,7 +1,12 @@
 """Scoring runs."""
 
+from typing import Any
+
 from django.conf import settings
 from django.db import models
+from django.db.models.signals import post_delete
+from django.dispatch import receiver
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from assessment.models import Exam
@@ -43,7 +48,16 @@ class Run(CourseRow):
     def __str__(self) -> str:
         return _("Run %(number)d") % {"number": self.number}
 
+    def get_absolute_url(self) -> str:
+        return reverse("evenmark:run", args=[self.pk])
+
     @property
     def is_stale(self) -> bool:
         """Whether the marks or the rubric have changed since it started."""
         return self.marks_version != self.exam.marks_version
+
+
+@receiver(post_delete, sender=Run)
+def _delete_job(instance: Run, **kwargs: Any) -> None:
+    """A worker that is still fitting the run loses its claim, and stops."""
+    Job.objects.filter(pk=instance.job_id).delete()

@@ -2,6 +2,9 @@ from pathlib import Path
 
 import pytest
 
+from evenmark.services.courses import create_course
+from tests import factories
+
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 
@@ -38,3 +41,25 @@ def shared():
     if not SHARED.is_dir():
         pytest.skip("../shared is absent")
     return SHARED
+
+
+@pytest.fixture
+def instructor(db):
+    return factories.user("ito")
+
+
+@pytest.fixture
+def course(instructor):
+    return create_course("Writing", instructor)
+
+
+@pytest.fixture
+def exam(course, instructor):
+    return factories.imported(course, instructor, factories.MARKS)
+
+
+@pytest.fixture
+def teaching(client, course, instructor):
+    """A client that is signed in as the course's instructor."""
+    client.force_login(instructor)
+    return client

@@ -2,6 +2,7 @@
 
 from django.conf import settings
 from django.db import models
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from assessment.models.rubrics import Criterion, Rubric
@@ -26,6 +27,9 @@ class Exam(CourseRow):
 
     def __str__(self) -> str:
         return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("evenmark:exam", args=[self.pk])
 
 
 class Task(CourseRow):

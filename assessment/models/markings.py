@@ -36,7 +36,7 @@ class Revision(Record):
     marking = models.ForeignKey(Marking, models.CASCADE, related_name="revisions")
     number = models.PositiveIntegerField()
     marks = models.JSONField()
-    """From a criterion's id to its mark, or to null where the mark was left blank."""
+    """From a criterion's id to its mark. A missing mark has no entry."""
     upload = models.ForeignKey(Upload, models.RESTRICT, null=True, related_name="+")
 
     class Meta:

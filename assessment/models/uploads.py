@@ -2,6 +2,7 @@
 
 from django.conf import settings
 from django.db import models
+from django.urls import reverse
 
 from assessment.models.exams import Exam
 from evenmark.models import Course, CourseRow
@@ -23,7 +24,11 @@ class Upload(CourseRow):
         ordering = ["-pk"]
 
     def __str__(self) -> str:
-        return ", ".join(file.name for file in self.files.all())
+        names = [file.name for file in self.files.all()]
+        return ", ".join(names if len(names) <= 4 else [*names[:3], f"… ({len(names)})"])
+
+    def get_absolute_url(self) -> str:
+        return reverse("evenmark:preview", args=[self.pk])
 
 
 class UploadFileManager(models.Manager["UploadFile"]):

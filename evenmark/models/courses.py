@@ -4,6 +4,7 @@ from typing import Any, ClassVar, TypeAlias
 
 from django.conf import settings
 from django.db import models
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 User: TypeAlias = Any
@@ -33,6 +34,9 @@ class Course(CourseRow):
 
     def __str__(self) -> str:
         return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("evenmark:course", args=[self.pk])
 
 
 class Role(models.TextChoices):

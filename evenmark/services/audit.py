@@ -1,4 +1,4 @@
-"""Writing the audit trail."""
+"""Writing the audit trail, and wording it."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -10,13 +10,19 @@ from evenmark.models import AuditEntry, Course, User
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
 
-ACTION_LABELS: dict[str, "StrOrPromise"] = {}
+WORDINGS: dict[str, "StrOrPromise"] = {}
 
 
-def register_action(action: str, label: "StrOrPromise") -> str:
-    """Say how the trail words an action, in the reader's language. Returns the action."""
-    ACTION_LABELS[action] = label
+def register_action(action: str, wording: "StrOrPromise") -> str:
+    """Give an action its sentence, which may name `subject` and any detail. Returns the action."""
+    WORDINGS[action] = wording
     return action
+
+
+def describe(entry: AuditEntry) -> str:
+    """The entry as a sentence in the reader's language."""
+    wording = WORDINGS.get(entry.action, f"{entry.action}: %(subject)s")
+    return str(wording) % {"subject": entry.subject, **entry.details}
 
 
 def signature(author: User | None) -> dict[str, Any]:

@@ -8,10 +8,10 @@ from evenmark.errors import InputError
 from evenmark.models import Course, Membership, Role, User
 from evenmark.services.audit import record, register_action
 
-CREATED = register_action("course.created", gettext_lazy("Started the course"))
-RENAMED = register_action("course.renamed", gettext_lazy("Renamed the course"))
-ROLE_GIVEN = register_action("role.given", gettext_lazy("Gave a role"))
-ROLE_TAKEN = register_action("role.taken", gettext_lazy("Removed a member"))
+CREATED = register_action("course.created", gettext_lazy("Started the course “%(subject)s”"))
+RENAMED = register_action("course.renamed", gettext_lazy("Renamed “%(before)s” to “%(subject)s”"))
+ROLE_GIVEN = register_action("role.given", gettext_lazy("Gave %(subject)s the role of %(role)s"))
+ROLE_TAKEN = register_action("role.taken", gettext_lazy("Removed %(subject)s from the course"))
 
 
 @transaction.atomic

@@ -1,0 +1,75 @@
+"""Telling Evenmark how to read an upload."""
+
+from dataclasses import asdict
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext_lazy as _
+
+from assessment.formats import ReadChoices
+from assessment.formats.choices import LAYOUT_LABELS, PARTS_LABELS, ROLE_LABELS
+from assessment.models import Upload
+from assessment.services.uploads import choose_reading, upload_choices
+from evenmark.admin.pages import find
+from evenmark.admin.site import site
+from evenmark.errors import InputError
+
+AUTOMATIC = ("", _("Work it out"))
+ENCODINGS = {
+    "utf-8": _("Unicode (UTF-8)"),
+    "utf-16": _("Unicode (UTF-16)"),
+    "cp932": _("Japanese (Shift JIS)"),
+    "euc-jp": _("Japanese (EUC)"),
+    "cp1252": _("Western European (Windows)"),
+    "mac-roman": _("Western European (Mac)"),
+    "cp1250": _("Central European"),
+    "cp1251": _("Cyrillic"),
+    "cp1253": _("Greek"),
+    "cp1254": _("Turkish"),
+    "cp1255": _("Hebrew"),
+    "cp1256": _("Arabic"),
+    "gb18030": _("Chinese (simplified)"),
+    "cp950": _("Chinese (traditional)"),
+    "cp949": _("Korean"),
+}
+
+
+class ReadingForm(forms.Form):
+    """Only shown: `ReadChoices` checks the answers, along with those to the reader's questions."""
+
+    encoding = forms.ChoiceField(
+        label=_("Encoding"),
+        help_text=_("Choose one if names look garbled."),
+        choices=[AUTOMATIC, *ENCODINGS.items()],
+    )
+    layout = forms.ChoiceField(label=_("Layout"), choices=[AUTOMATIC, *LAYOUT_LABELS.items()])
+    parts = forms.ChoiceField(
+        label=_("What each file or sheet stands for"), choices=[AUTOMATIC, *PARTS_LABELS.items()]
+    )
+    heading = forms.CharField(
+        label=_("A column that is misread"), help_text=_("Its heading, as the file has it.")
+    )
+    role = forms.ChoiceField(label=_("What that column holds"), choices=ROLE_LABELS.items())
+
+    def __init__(self, choices: ReadChoices) -> None:
+        initial = {**asdict(choices), "role": "ignored"}
+        super().__init__(initial=initial, use_required_attribute=False)
+
+
+@site.page("uploads/<int:upload_id>/reading/", "reading", "POST")
+def answer(request: HttpRequest, upload_id: int) -> HttpResponse:
+    upload, data = find(request, Upload, upload_id), request.POST
+    choices = upload_choices(upload)
+    answers = [(name, data[name]) for name in asdict(choices) if name in data and name != "roles"]
+    answers += [("roles", value) for value in data.getlist("roles") if value]
+    if heading := data.get("heading", "").strip():
+        answers.append(("roles", f"{heading}={data.get('role', '')}"))
+    try:
+        for name, value in answers:
+            choices = choices.answer(name, value)
+        choose_reading(upload, ReadChoices() if "forget" in data else choices)
+    except InputError as error:
+        messages.error(request, str(error))
+    return redirect(upload)

@@ -1,0 +1,180 @@
+"""What newly read marks would do to an exam's own, worked out without Django."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from assessment.formats.choices import CASE_LABELS, ambiguous
+from assessment.formats.faults import Faults, quote
+from assessment.formats.numbers import show
+from assessment.formats.scales import rubric_spelling
+from assessment.formats.words import fold
+from assessment.markings import MarkingKey, Markings, Marks, group_marks
+from assessment.ratings import Criterion, Ratings, Rubric, observed_rubric
+from evenmark.errors import InputError
+
+
+@dataclass(frozen=True)
+class Existing:
+    """An exam as it stands. The defaults describe a new one."""
+
+    markings: Markings
+    rubric: Rubric = Rubric((), ())  # noqa: RUF009
+    examinees: Collection[str] = ()
+
+
+class Change(NamedTuple):
+    marking: MarkingKey
+    criterion: str
+    before: float
+    after: float
+
+
+@dataclass(frozen=True)
+class Merge:
+    rubric: Rubric
+    revised: dict[MarkingKey, Marks]
+    """All the marks of each marking that is new or would change."""
+    added: int
+    unchanged: int
+    changes: list[Change]
+    repeats: list[MarkingKey]
+    """New markings of a script that their rater has already marked at another time."""
+    new_examinees: list[str]
+    new_raters: list[str]
+    new_parts: list[tuple[str, str]]
+    """Each (task, criterion) that the exam lacks."""
+
+
+def merge(existing: Existing, ratings: Ratings, *, stated: bool, case: str = "") -> Merge:
+    """Lay the ratings over the exam. A blank never erases a mark.
+
+    `stated` says that the ratings' rubric was given, not observed. `case` is that of `ReadChoices`.
+    """
+    raters = {key.rater for key in existing.markings}
+    ratings = replace(
+        ratings,
+        rubric=_in_exams_words(ratings.rubric, existing.rubric),
+        examinees=_known_ids(ratings.examinees, existing.examinees, case),
+        raters=_known_ids(ratings.raters, raters, case),
+    )
+    revised, changes, added, unchanged = {}, [], 0, 0
+    for key, marks in group_marks(ratings).items():
+        before = existing.markings.get(key, {})
+        for name, mark in marks.items():
+            if name not in before:
+                added += 1
+            elif before[name] == mark:
+                unchanged += 1
+            else:
+                changes.append(Change(key, name, before[name], mark))
+        if (after := before | marks) != before:
+            revised[key] = after
+    together = {**existing.markings, **revised}
+    rubric = _covering(ratings.rubric, existing, together) if stated else _observed(together)
+    scripts = {key[:3] for key in existing.markings}
+    return Merge(
+        rubric,
+        revised,
+        added,
+        unchanged,
+        changes,
+        repeats=[key for key in revised if key[:3] in scripts and key not in existing.markings],
+        new_examinees=sorted(set(ratings.examinees).difference(existing.examinees)),
+        new_raters=sorted({key.rater for key in revised} - raters),
+        new_parts=sorted(_parts(rubric) - _parts(existing.rubric)),
+    )
+
+
+def _parts(rubric: Rubric) -> set[tuple[str, str]]:
+    return {(task.name, name) for task in rubric.tasks for name in task.criteria}
+
+
+def _known_ids(ids: Sequence[str], known: Collection[str], case: str) -> tuple[str, ...]:
+    """The ids, each in the exam's spelling if the user says that the two are one person."""
+    spelling = {fold(each): each for each in sorted(set(known).difference(ids))}
+    alike = {
+        each: spelling[fold(each)] for each in set(ids).difference(known) if fold(each) in spelling
+    }
+    if alike and not case:
+        new, old = map(quote, min(alike.items()))
+        raise ambiguous(f"Is {new} the same person as the exam’s {old}?", "case", CASE_LABELS)
+    return tuple(alike.get(each, each) for each in ids) if case == "same" else tuple(ids)
+
+
+def _in_exams_words(rubric: Rubric, exam: Rubric) -> Rubric:
+    """The rubric, with the exam's names for the criteria and tasks that the two share."""
+    criteria = _respelt(
+        [each.name for each in rubric.criteria], [each.name for each in exam.criteria]
+    )
+    tasks = _respelt([each.name for each in rubric.tasks], [each.name for each in exam.tasks])
+    if list(tasks) == [""] and exam.tasks and "" not in (each.name for each in exam.tasks):
+        if len(exam.tasks) > 1:
+            raise InputError("This exam has several tasks, so the file needs a “task” column.")
+        tasks[""] = exam.tasks[0].name
+    return Rubric(
+        tuple(replace(each, name=criteria[each.name]) for each in rubric.criteria),
+        tuple(
+            replace(
+                each,
+                name=tasks[each.name],
+                criteria=tuple(map(criteria.__getitem__, each.criteria)),
+            )
+            for each in rubric.tasks
+        ),
+    )
+
+
+def _respelt(names: Sequence[str], known: Sequence[str]) -> dict[str, str]:
+    """Each name's twin among the known ones, where each is the other's only match."""
+    twins = {name: rubric_spelling(name, known) for name in names}
+    return {
+        name: twin if twin and rubric_spelling(twin, names) == name else name
+        for name, twin in twins.items()
+    }
+
+
+def _distinct_marks(markings: Markings) -> Mapping[tuple[str, str, float], MarkingKey]:
+    """One marking for each (task, criterion, mark) that occurs."""
+    return {
+        (key.task, name, mark): key
+        for key, marks in markings.items()
+        for name, mark in marks.items()
+    }
+
+
+def _observed(markings: Markings) -> Rubric:
+    tasks, criteria, marks = zip(*_distinct_marks(markings), strict=True)
+    return observed_rubric(tasks, criteria, np.array(marks))
+
+
+def _covering(rubric: Rubric, existing: Existing, markings: Markings) -> Rubric:
+    """The stated rubric with the exam's other marked tasks, if it allows every mark."""
+    marks = _distinct_marks(markings)
+    others = {task for task, _, _ in marks} - {task.name for task in rubric.tasks}
+    criteria = {each.name: each for each in rubric.criteria}
+    kept = (
+        replace(task, criteria=tuple(name for name in criteria if name in task.criteria))
+        for task in existing.rubric.tasks
+        if task.name in others
+    )
+    place = {task.name: index for index, task in enumerate(existing.rubric.tasks)}
+    tasks = sorted((*rubric.tasks, *kept), key=lambda task: place.get(task.name, len(place)))
+    rubric = replace(rubric, tasks=tuple(tasks))
+    parts, faults = _parts(rubric), Faults()
+    for (task, name, mark), key in marks.items():
+        if (task, name) not in parts or not _allows(criteria[name], mark):
+            faults.add(
+                f"The rubric does not allow a mark that the exam already has: {show(mark)} for "
+                f"{quote(name)}, from {quote(key.rater)} to {quote(key.examinee)}."
+            )
+    faults.refuse()
+    return rubric
+
+
+def _allows(criterion: Criterion, mark: float) -> bool:
+    if criterion.levels:
+        return bool(np.isclose(criterion.levels, mark, rtol=0).any())
+    return criterion.minimum <= round(mark, 8) <= criterion.maximum

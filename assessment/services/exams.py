@@ -1,0 +1,71 @@
+"""Creating, renaming and deleting exams."""
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from assessment.models import Exam, Marking, Revision, Rubric
+from evenmark.errors import InputError
+from evenmark.models import Course, User
+from evenmark.services.audit import record, register_action
+
+RENAMED = register_action("exam.renamed", gettext_lazy("Renamed “%(before)s” to “%(subject)s”"))
+DELETED = register_action(
+    "exam.deleted", gettext_lazy("Deleted “%(subject)s” and its %(markings)s markings")
+)
+
+
+def lock_exam(exam: Exam) -> Exam:
+    """The exam as it now stands, which nobody else can change until the transaction ends."""
+    locked = Exam.objects.select_for_update().filter(pk=exam.pk).first()
+    if locked is None:
+        raise InputError(_("This exam has just been deleted."))
+    return locked
+
+
+def note_change(exam: Exam) -> None:
+    """Record, under the lock, that the marks or rubric differ from what any run so far has seen."""
+    exam.marks_version += 1
+    exam.save(update_fields=["marks_version"])
+
+
+@transaction.atomic
+def create_exam(course: Course, name: str) -> Exam:
+    """An exam with an empty rubric."""
+    _check_name_is_free(course, name)
+    rubric = Rubric.objects.create(course=course, name=name)
+    return Exam.objects.create(course=course, name=name, rubric=rubric)
+
+
+@transaction.atomic
+def rename_exam(exam: Exam, name: str, author: User) -> None:
+    if name != exam.name:
+        _check_name_is_free(exam.course, name)
+        record(exam.course, author, RENAMED, name, before=exam.name)
+        exam.name = name
+        exam.save(update_fields=["name"])
+
+
+@transaction.atomic
+def delete_exam(exam: Exam, author: User) -> None:
+    """Delete the exam with its marks, files and runs. The course's trail keeps a line."""
+    exam = lock_exam(exam)
+    rubric, markings = exam.rubric, Marking.objects.filter(task__exam=exam)
+    record(exam.course, author, DELETED, exam, markings=markings.count())
+    # One statement, where the cascade would load every row.
+    Revision.objects.filter(marking__in=markings).delete()
+    exam.delete()
+    if not rubric.exams.exists():
+        rubric.delete()
+
+
+def _check_name_is_free(course: Course, name: str) -> None:
+    Course.objects.select_for_update().get(pk=course.pk)
+    if course.exams.filter(name=name).exists():
+        raise InputError(
+            _(
+                "This course already has an exam named “%(name)s”. Choose another name, or open "
+                "that exam to add marks to it."
+            )
+            % {"name": name}
+        )

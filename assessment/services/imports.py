@@ -1,0 +1,108 @@
+"""Working out what an upload would do, and then doing all of it or none."""
+
+from dataclasses import dataclass
+from pathlib import PurePath
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from assessment.formats import Reading, read_ratings, read_rubric
+from assessment.markings import MarkingKey
+from assessment.merging import Existing, Merge, merge
+from assessment.models import Exam, Examinee, Upload
+from assessment.services.exams import create_exam, lock_exam, note_change
+from assessment.services.marks import Stored, add_participants, add_revisions, stored_markings
+from assessment.services.rubrics import exam_rubric, save_rubric
+from assessment.services.uploads import upload_choices, upload_sources
+from evenmark.errors import InputError
+from evenmark.models import User
+from evenmark.services.audit import record, register_action
+
+IMPORTED = register_action(
+    "marks.imported",
+    gettext_lazy(
+        "Imported %(files)s into “%(subject)s”: %(added)s marks added, %(changed)s changed"
+    ),
+)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What the upload holds, and what it would do to the exam as of `marks_version`."""
+
+    upload: Upload
+    reading: Reading
+    merge: Merge
+    inferred: bool
+    changes_rubric: bool
+    stored: dict[MarkingKey, Stored]
+    marks_version: int
+
+    @property
+    def changes_nothing(self) -> bool:
+        return not (self.merge.revised or self.merge.new_examinees or self.changes_rubric)
+
+    @property
+    def needs_consent(self) -> bool:
+        """Whether it does more than add marks, as the wrong file for the exam would."""
+        return bool(
+            self.stored and (self.merge.changes or self.merge.repeats or self.merge.new_parts)
+        )
+
+
+def plan_import(upload: Upload) -> Plan:
+    """Read the upload. Raises `InputError` for a fault, and `Ambiguous` for a question."""
+    choices, stated = upload_choices(upload), None
+    existing, stored, version, was_inferred = Existing({}), {}, 0, True
+    if upload.exam_id:
+        # The version is read first, so a change made meanwhile can only make the plan look old.
+        exam = Exam.objects.select_related("rubric").get(pk=upload.exam_id)
+        version, was_inferred = exam.marks_version, exam.rubric.inferred
+        stored = stored_markings(exam)
+        markings = {key: each.marks for key, each in stored.items()}
+        examinees = set(exam.examinees.values_list("code", flat=True))
+        existing = Existing(markings, exam_rubric(exam), examinees)
+        stated = None if was_inferred else existing.rubric
+    for source in upload_sources(upload, is_rubric=True):
+        stated = read_rubric(source)
+    reading = read_ratings(upload_sources(upload, is_rubric=False), stated, choices)
+    inferred = stated is None
+    merged = merge(existing, reading.ratings, stated=not inferred, case=choices.case)
+    changes_rubric = (merged.rubric, inferred) != (existing.rubric, was_inferred)
+    return Plan(upload, reading, merged, inferred, changes_rubric, stored, version)
+
+
+def suggested_name(upload: Upload) -> str:
+    files = [file for file in upload.files.all() if not file.is_rubric]
+    return PurePath(files[0].name).stem[:200] if len(files) == 1 else ""
+
+
+@transaction.atomic
+def carry_out(plan: Plan, author: User, *, name: str = "", consent: bool = False) -> Exam:
+    """Import the plan's marks, into a new exam of this name unless the upload has an exam.
+
+    An upload is imported once, however often this is asked for.
+    """
+    upload = Upload.objects.select_for_update().filter(pk=plan.upload.pk).first()
+    if upload is None:
+        raise InputError(_("This upload has just been discarded."))
+    if upload.exam and upload.imported_at:
+        return upload.exam
+    exam = lock_exam(upload.exam) if upload.exam else create_exam(upload.course, name)
+    if exam.marks_version != plan.marks_version:
+        raise InputError(_("The exam has just changed. Check the preview, and import again."))
+    if plan.needs_consent and not consent:
+        raise InputError(_("This upload changes what the exam has. Tick the box to agree."))
+    if plan.changes_rubric:
+        save_rubric(exam, plan.merge.rubric, plan.inferred)
+    add_participants(Examinee, exam, plan.merge.new_examinees)
+    add_revisions(exam, plan.merge.revised, plan.stored, author, upload)
+    if not plan.changes_nothing:
+        note_change(exam)
+    upload.exam, upload.imported_at = exam, timezone.now()
+    upload.save()
+    counts = {"added": plan.merge.added, "changed": len(plan.merge.changes)}
+    record(exam.course, author, IMPORTED, exam, files=str(upload), **counts)
+    return exam

@@ -1,0 +1,90 @@
+"""Reading an exam's marks, and adding revisions to them."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from assessment.markings import MarkingKey, Markings, Marks, as_ratings
+from assessment.models import Criterion, Exam, Examinee, Marking, Rater, Revision, Upload
+from assessment.ratings import Ratings
+from assessment.services.rubrics import exam_rubric
+from evenmark.models import User
+from evenmark.services.audit import signature
+
+
+class Stored(NamedTuple):
+    """A marking's latest revision."""
+
+    marking_id: int
+    number: int
+    marks: Marks
+
+
+def stored_markings(exam: Exam) -> dict[MarkingKey, Stored]:
+    names = {str(pk): name for name, pk in _criterion_ids(exam).items()}
+    revisions = Revision.objects.filter(marking__task__exam=exam).order_by("pk")
+    keys = ("examinee__code", "rater__code", "task__name", "time")
+    rows = revisions.values_list("marking", "number", "marks", *(f"marking__{key}" for key in keys))
+    return {
+        MarkingKey(*key): Stored(
+            marking_id, number, {names[pk]: mark for pk, mark in marks.items() if pk in names}
+        )
+        for marking_id, number, marks, *key in rows.iterator()
+    }
+
+
+def exam_ratings(exam: Exam) -> Ratings:
+    """The marks as they stand. Hold the exam's lock, or they may be of two moments."""
+    markings = {key: stored.marks for key, stored in stored_markings(exam).items()}
+    return as_ratings(markings, exam_rubric(exam), exam.examinees.values_list("code", flat=True))
+
+
+def add_revisions(
+    exam: Exam,
+    markings: Markings,
+    stored: dict[MarkingKey, Stored],
+    author: User,
+    upload: Upload | None,
+) -> None:
+    """Give each of the markings a revision, making any marking, examinee or rater that is new.
+
+    The caller holds the exam's lock, so that `stored` is current, and calls `note_change`.
+    """
+    new = [key for key in markings if key not in stored]
+    examinees = add_participants(Examinee, exam, (key.examinee for key in new))
+    raters = add_participants(Rater, exam, (key.rater for key in new))
+    tasks = dict(exam.tasks.values_list("name", "pk"))
+    created = Marking.objects.bulk_create(
+        Marking(
+            examinee_id=examinees[key.examinee],
+            rater_id=raters[key.rater],
+            task_id=tasks[key.task],
+            time=key.time,
+        )
+        for key in new
+    )
+    latest = stored | {key: Stored(row.pk, 0, {}) for key, row in zip(new, created, strict=True)}
+    criteria, signed = _criterion_ids(exam), signature(author)
+    Revision.objects.bulk_create(
+        Revision(
+            marking_id=latest[key].marking_id,
+            number=latest[key].number + 1,
+            marks={criteria[name]: mark for name, mark in marks.items()},
+            upload_id=upload.pk if upload else None,
+            **signed,
+        )
+        for key, marks in markings.items()
+    )
+
+
+def _criterion_ids(exam: Exam) -> dict[str, int]:
+    return dict(Criterion.objects.filter(rubric=exam.rubric_id).values_list("name", "pk"))
+
+
+def add_participants(
+    model: type[Examinee] | type[Rater], exam: Exam, codes: Iterable[str]
+) -> dict[str, int]:
+    """Make a row for each code that has none, and return the ids of all the exam's codes."""
+    known = model.objects.filter(exam=exam).values_list("code", "pk")
+    missing = sorted(set(codes) - dict(known).keys())
+    model.objects.bulk_create(model(exam_id=exam.pk, code=code) for code in missing)  # type: ignore[misc]
+    return dict(known.all())

@@ -1,0 +1,102 @@
+"""A run's page: its progress while it lasts, and then its results."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from django_htmx.http import HttpResponseClientRefresh
+
+from evenmark.admin.pages import find, search_text
+from evenmark.admin.site import site
+from evenmark.models import Job
+from evenmark.services.jobs import recover_jobs
+from scoring.admin.start import describe
+from scoring.models import Run
+from scoring.reports.account import explain
+from scoring.reports.page import SCRIPTS, STYLESHEETS, report_context
+from scoring.services import cancel_run, run_options, run_result
+
+STAGES = {
+    "dimensions": gettext_lazy("Finding how many abilities the criteria measure"),
+    "warmup": gettext_lazy("Warming up"),
+    "sampling": gettext_lazy("Measuring each rater"),
+    "scoring": gettext_lazy("Working out the scores"),
+}
+LONG_WAIT = timedelta(seconds=15)
+
+
+@site.page("runs/<int:run_id>/", "run")
+def run_page(request: HttpRequest, run_id: int) -> HttpResponse:
+    run = find(request, Run, run_id)
+    if run.job.is_active:
+        return _render(request, run, "progress", _("Scoring"), **_progress(run.job))
+    result = run_result(run)
+    if result is None:
+        return _render(request, run, "no_result", _("No results"))
+    title = _("Results") if run.converged else _("No grades: the fit did not settle")
+    return _render(request, run, "results", title, **report_context(result))
+
+
+@site.page("runs/<int:run_id>/progress/", "run_progress")
+def progress(request: HttpRequest, run_id: int) -> HttpResponse:
+    run = find(request, Run, run_id)
+    if not run.job.is_active:
+        return HttpResponseClientRefresh()
+    # The worker does this every minute, but somebody who is watching need not wait for that.
+    recover_jobs()
+    return render(request, "scoring/admin/progress_bar.html", _progress(run.job))
+
+
+@site.page("runs/<int:run_id>/cancel/", "cancel_run", "POST")
+def cancel(request: HttpRequest, run_id: int) -> HttpResponse:
+    run = find(request, Run, run_id)
+    if not cancel_run(run, request.user):
+        messages.info(request, _("The run had already ended."))
+    return redirect(run)
+
+
+@site.page("runs/<int:run_id>/examinee/", "account")
+def account(request: HttpRequest, run_id: int) -> HttpResponse:
+    """One examinee alone, on a page that can be printed or shown to them."""
+    run, code = find(request, Run, run_id), search_text(request, "id")
+    result = run_result(run)
+    if result is None:
+        raise Http404
+    if code not in result.scores.examinees:
+        messages.error(request, _("This run has no examinee “%(id)s”.") % {"id": code})
+        return redirect(run)
+    return _render(
+        request,
+        run,
+        "account",
+        _("The score of %(examinee)s") % {"examinee": code},
+        trail=[run.exam.course, run.exam, run],
+        code=code,
+        account=explain(result, result.scores.examinees.index(code)),
+    )
+
+
+def _progress(job: Job) -> dict[str, Any]:
+    waiting = job.state == Job.State.QUEUED
+    return {
+        "stage": _("Waiting for a worker") if waiting else STAGES.get(job.stage, _("Starting")),
+        "percent": int(100 * job.fraction),
+        "restarted": job.attempt > (0 if waiting else 1),
+        "long_wait": waiting and not job.attempt and timezone.now() - job.created_at > LONG_WAIT,
+    }
+
+
+def _render(request: HttpRequest, run: Run, page: str, title: str, **context: Any) -> HttpResponse:
+    shared = {
+        "trail": [run.exam.course, run.exam],
+        "run": run,
+        "options": describe(run_options(run)),
+        "stylesheets": STYLESHEETS,
+        "scripts": SCRIPTS,
+    }
+    return site.render(request, f"scoring/admin/{page}.html", title, **shared | context)

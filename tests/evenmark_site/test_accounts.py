@@ -1,0 +1,59 @@
+import io
+
+import pytest
+from django.contrib.auth import authenticate, get_user_model
+from django.core.management import CommandError, call_command
+from django.template.loader import render_to_string
+
+from assessment.models import Exam
+from evenmark.models import Course
+from evenmark.services.access import scoped
+from evenmark_site.demo import prepare_demo
+from evenmark_site.welcome import welcome_token
+from scoring.models import Run
+from tests.factories import text_of
+
+FIRST = {"username": "ito", "password1": "plum-tree-9", "password2": "plum-tree-9", "course": "Art"}
+
+
+def test_welcome_link_makes_one_account_and_then_closes(client, db):
+    link = f"/welcome/{welcome_token()}/"
+    assert "This course has no exams yet" in text_of(client.post(link, FIRST, follow=True))
+    assert client.post(link, FIRST | {"username": "late"}).status_code == 404
+    user = get_user_model().objects.get()
+    assert (user.username, user.is_staff, user.is_superuser) == ("ito", False, False)
+
+
+def test_welcome_page_needs_the_secret(client, db):
+    assert client.post("/welcome/guess/", FIRST).status_code == 404
+    assert not get_user_model().objects.exists()
+
+
+@pytest.mark.django_db(transaction=True)
+def test_adduser_prints_a_password_that_works_and_never_resets_one():
+    printed = io.StringIO()
+    call_command("adduser", "ito", "--course", "Art", stdout=printed)
+    with pytest.raises(CommandError, match="already exists"):
+        call_command("adduser", "ito")
+    user = authenticate(username="ito", password=printed.getvalue().split()[3])
+    assert [course.name for course in scoped(Course, user)] == ["Art"]
+
+
+def test_demo_is_made_once_and_says_that_it_is_made_up(db):
+    password = prepare_demo()
+    assert prepare_demo() == password
+    user = authenticate(username="instructor", password=password)
+    names = [row.name for model in (Course, Exam) for row in scoped(model, user)]
+    assert ["made-up" in name for name in names] == [True] * 3
+    assert Run.objects.count() == 1
+
+
+def test_demo_password_is_the_installations_own(db, settings):
+    password = prepare_demo()
+    settings.SECRET_KEY = "another installation"
+    assert prepare_demo() != password
+
+
+@pytest.mark.parametrize("name", ["400", "403", "403_csrf", "404", "500"])
+def test_error_pages_need_no_request_and_no_database(name):
+    assert "Go to your courses" in render_to_string(f"{name}.html")

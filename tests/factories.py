@@ -1,0 +1,57 @@
+"""Rows for tests, made through the services that the pages use."""
+
+import html
+
+from django.contrib.auth import get_user_model
+from django.urls import reverse
+from django.utils.html import strip_tags
+
+from assessment.markings import group_marks
+from assessment.services.imports import carry_out, plan_import
+from assessment.services.marks import exam_ratings
+from assessment.services.uploads import create_upload
+from evenmark.models import Job
+from evenmark.tables import Source
+from scoring.engine.options import Options
+from scoring.services import save_result, start_run
+
+HEADER = "examinee,rater,Content,Style\n"
+MARKS = HEADER + "007,Hart,3,2\n007,Kim,4,4\nBo,Hart,1,2\nBo,Kim,2,\nCy,Kim,absent,absent\n"
+RUBRIC = "criterion,levels,weight\nContent,0-5,2\nStyle,0-4,1\n"
+
+
+def user(name, **fields):
+    return get_user_model().objects.create_user(name, **fields)
+
+
+def uploaded(course, author, text, *, exam=None, rubric=None, file="essay.csv"):
+    rubric = rubric and Source("rubric.csv", rubric.encode())
+    return create_upload(course, exam, [Source(file, text.encode())], rubric, author)
+
+
+def imported(course, author, text, *, name="Essay", consent=False, **upload):
+    plan = plan_import(uploaded(course, author, text, **upload))
+    return carry_out(plan, author, name=name, consent=consent)
+
+
+def marks_of(exam):
+    """The marks as they stand, by (examinee, rater) and any task and time."""
+    grouped = group_marks(exam_ratings(exam))
+    return {tuple(filter(None, key)): marks for key, marks in grouped.items()}
+
+
+def finished_run(exam, author, result):
+    """A run that holds this result, without the wait for a fit."""
+    run = start_run(exam, Options(), author)
+    save_result(run, result)
+    Job.objects.filter(pk=run.job_id).update(state=Job.State.DONE)
+    return exam.runs.get(pk=run.pk)
+
+
+def url(name, *args):
+    return reverse(f"evenmark:{name}", args=[getattr(each, "pk", each) for each in args])
+
+
+def text_of(response):
+    """What a page says, without its markup."""
+    return " ".join(html.unescape(strip_tags(response.text.replace("><", "> <"))).split())
