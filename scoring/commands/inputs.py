@@ -40,14 +40,10 @@ def input_paths(arguments: Namespace) -> list[Path]:
 
 def _asked(path: Path, choices: ReadChoices, rubric: Rubric) -> list[Mark]:
     asked = read_asked(Source.from_path(path), choices, rubric)
-    criteria = {task.name: task.criteria for task in rubric.tasks}
-    for mark in asked:
-        task = rubric.tasks[0].name if len(criteria) == 1 and not mark.task else mark.task
-        if task not in criteria:
-            cause = f"the task “{task}” is not among the marks" if task else "no task is named"
-        elif mark.criterion and mark.criterion not in criteria[task]:
-            cause = f"“{mark.criterion}” is none of the criteria, {listed(criteria[task])}"
-        else:
-            continue
-        raise InputError(f"{path}, the row for {mark.examinee} and {mark.rater}: {cause}.")
+    from scoring.engine.predictions import cells_asked  # Loads numba.
+
+    try:
+        cells_asked(asked, rubric)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
     return asked

@@ -56,7 +56,8 @@ def _score(arguments: Namespace, folder: OutputFolder) -> int:
     from scoring.engine.api import score_ratings  # Loads numba, which bad input need not wait for.
 
     with closing(ProgressLine()) as progress:
-        fit = score_ratings(inputs.reading.ratings, run_options(arguments), progress.show)
+        ratings, options = inputs.reading.ratings, run_options(arguments)
+        fit = score_ratings(ratings, options, progress.show, keep_theta=arguments.save_draws)
     with folder.replacing() as staging:
         _write(staging, fit, inputs, arguments)
 

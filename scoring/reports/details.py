@@ -88,6 +88,7 @@ class Details:
             "marking": _("A marking's overall impression (halo)"),
             "criterion": _("A script on one criterion"),
             "script": _("An examinee on one task"),
+            "ability": _("Examinees' ability"),
             "severity": _("Raters' severity"),
             "consistency": _("Raters' log consistency"),
         }

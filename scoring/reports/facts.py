@@ -20,22 +20,26 @@ def compared_raters(result: Result) -> Integers:
     raters = result.raters
     active = (raters.markings > 0) & np.isfinite(raters.severity_points.mean)
     active &= result.convergence.converged and models_raters(result)
-    group = raters.linked_group * corrected_within_groups(result)
+    group = raters.linked_group
     return np.flatnonzero(active & (np.bincount(group, active)[group] > 1))
 
 
-def yardstick(result: Result) -> str:
-    """Whom the raters are compared with, to stand in a sentence."""
-    if result.options.reference_rater is not None:
-        return result.options.reference_rater
-    if corrected_within_groups(result):
-        return _("the average rater of their group")
-    return _("the average rater")
+def yardstick(result: Result, rater: int | None = None) -> str:
+    """Whom this rater, or raters in general, are compared with; it stands in a sentence."""
+    reference, raters = result.options.reference_rater, result.raters
+    if not corrected_within_groups(result):
+        return reference or _("the average rater")
+    if reference and rater is None:
+        pattern = _("%(rater)s or, in other groups, their own group's average rater")
+        return pattern % {"rater": reference}
+    groups = raters.linked_group
+    if reference and groups[rater] == groups[raters.raters.index(reference)]:
+        return reference
+    return _("their group's average rater")
 
 
 def corrected_within_groups(result: Result) -> bool:
-    split = result.linked_groups > 1 and not result.options.random_allocation
-    return split and models_raters(result)
+    return result.linked_groups > 1 and models_raters(result)
 
 
 def scale(result: Result) -> tuple[float, float]:

@@ -140,7 +140,9 @@ def _corrections(result: Result) -> Columns:
         **({"task": tasks} if has_named_tasks(result) else {}),
         "rater": [result.raters.raters[index] for index in lines.rater.tolist()],
         "total_given": _cells(lines.given),
-        "correction": _cells(lines.points),
+        "correction": _cells(
+            np.where(result.scores.complete[lines.examinee], lines.points, np.nan)
+        ),
     }
 
 

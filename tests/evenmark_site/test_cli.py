@@ -74,7 +74,7 @@ def test_marks_are_scored_without_a_site(evenmark, tmp_path):
     write_marks(tmp_path / "marks.csv", 40)
     (tmp_path / "asked.csv").write_text("examinee,rater,criterion\n007,Kim,A\n007,Kim,B\n")
     process = evenmark(
-        *["score", "marks.csv", "--out", "out", "--predict", "asked.csv", "--save-draws"]
+        "score", "marks.csv", "--out", "out", "--predict", "asked.csv", "--save-draws"
     )
     out, err = process.communicate()
     assert process.returncode == 0, err

@@ -15,6 +15,7 @@ def findings(result: Result) -> list[Finding]:
         raters.severity(result),
         scores.movement(result),
         cautions.unlinked(result),
+        cautions.random_allocation(result),
         scores.incomplete(result),
         scores.unmarked(result),
         raters.consistency(result),

@@ -43,17 +43,8 @@ def uncorrected(result: Result) -> Finding | None:
 
 
 def unlinked(result: Result) -> Finding | None:
-    if result.linked_groups < 2 or not models_raters(result):
-        return None
-    groups = {"count": count(result.linked_groups)}
     if not corrected_within_groups(result):
-        title = _("%(count)s groups of raters are compared because scripts were dealt at random")
-        sentence = _(
-            "No shared marking links the groups, so the correction takes it that each saw "
-            "equally able examinees. If scripts were dealt by class, time or topic, score again "
-            "without random allocation."
-        )
-        return Finding("random-allocation", "caution", title % groups, (sentence,))
+        return None
     sentences = [
         _(
             "No shared marking links the groups, so a hard group of raters cannot be told from "
@@ -68,9 +59,23 @@ def unlinked(result: Result) -> Finding | None:
         sentences.append(_("Each group has one rater, so no score is corrected."))
     if result.extra_markings:
         sentences.append(_remedy(result))
-    sentences.append(_("If scripts were dealt at random, score again with random allocation."))
+    if not result.options.random_allocation:
+        sentences.append(_("If scripts were dealt at random, score again with random allocation."))
     title = _("The raters form %(count)s groups that cannot be compared")
-    return Finding("unlinked", "caution", title % groups, tuple(sentences))
+    return Finding(
+        "unlinked", "caution", title % {"count": count(result.linked_groups)}, tuple(sentences)
+    )
+
+
+def random_allocation(result: Result) -> Finding | None:
+    if not (result.options.random_allocation and len(compared_raters(result))):
+        return None
+    sentence = _(
+        "So all raters are taken to have seen equally able examinees. If scripts were dealt by "
+        "class, time or topic, score again without random allocation."
+    )
+    title = _("The correction assumes that scripts were dealt at random")
+    return Finding("random-allocation", "caution", title, (sentence,))
 
 
 def assumptions(result: Result) -> Finding | None:
@@ -78,6 +83,7 @@ def assumptions(result: Result) -> Finding | None:
         "marking": _("how much a rater's overall impression sways one marking"),
         "criterion": _("how much a script's quality varies from criterion to criterion"),
         "script": _("how much an examinee's work varies from task to task"),
+        "ability": _("how much of a difference in marks is ability and how much is chance"),
         "severity": _("how much raters differ in severity"),
         "consistency": _("how much raters differ in consistency"),
     }
@@ -85,12 +91,10 @@ def assumptions(result: Result) -> Finding | None:
     if not assumed or not result.convergence.converged:
         return None
     sentences = [
-        _("These marks cannot show %(matters)s, so a usual value was assumed.")
+        _("These marks cannot show %(matters)s, so that was set at a usual size.")
         % {"matters": listed(meanings[name] for name in assumed)},
-        _("The true ranges may be wider or narrower."),
+        _("The true ranges may be wider or narrower. Having some scripts marked twice would tell."),
     ]
-    if "marking" in assumed:
-        sentences.append(_("Having some scripts marked by two raters would measure it."))
     title = _("The likely ranges rest on an assumption")
     return Finding("assumptions", "caution", title, tuple(sentences))
 

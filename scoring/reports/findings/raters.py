@@ -8,7 +8,6 @@ from evenmark.arrays import Floats
 from scoring.engine.results import Result
 from scoring.reports.facts import (
     compared_raters,
-    corrected_within_groups,
     in_points,
     point_decimals,
     yardstick,
@@ -23,12 +22,13 @@ def severity(result: Result) -> Finding | None:
         return None
     hard, kind = _flagged(result, "severe", -points), _flagged(result, "lenient", points)
     if not hard and not kind:
+        furthest = int(compared[np.argmax(abs(points[compared]))])
         sentence = _(
-            "The furthest from %(yardstick)s is %(points)s points away, which is either small "
-            "or could be chance."
+            "The furthest is %(points)s points from %(yardstick)s, which is either too little "
+            "to matter or could be chance."
         ) % {
-            "yardstick": yardstick(result),
-            "points": in_points(result, max(abs(points[compared]))),
+            "points": in_points(result, abs(points[furthest])),
+            "yardstick": yardstick(result, furthest),
         }
         title = _("No rater is clearly harder or kinder than the others")
         return Finding("severity", "note", title, (sentence,))
@@ -36,7 +36,7 @@ def severity(result: Result) -> Finding | None:
     first, *second = sorted(hard[:1] + kind[:1], key=lambda rater: -abs(points[rater]))
     sentences = [_("%(sentence)s.") % {"sentence": _claim(result, rater)} for rater in second]
     groups = result.raters.linked_group
-    if second and (groups[first] == groups[second[0]] or not corrected_within_groups(result)):
+    if second and groups[first] == groups[second[0]]:
         # The sum of the two figures as they are shown.
         gap = float(np.ptp(rounded(points[[first, *second]], point_decimals(result))))
         sentences.append(
@@ -79,7 +79,7 @@ def _claim(result: Result, rater: int) -> str:
     return pattern % {
         "rater": result.raters.raters[rater],
         "points": in_points(result, abs(points)),
-        "yardstick": yardstick(result),
+        "yardstick": yardstick(result, rater),
     }
 
 

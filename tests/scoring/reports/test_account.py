@@ -2,7 +2,6 @@ from decimal import Decimal
 
 import pytest
 
-from scoring.engine.options import Options
 from scoring.reports.account import Accounts, explain
 from tests.scoring.reports import made_up
 
@@ -67,10 +66,10 @@ def test_an_unconverged_fit_offers_no_correction():
     assert account.notes == ()
 
 
-@pytest.mark.parametrize(("dealt_at_random", "mentions"), [(False, 1), (True, 0)])
-def test_an_unlinked_examinee_is_told_of_their_group(dealt_at_random, mentions):
-    result = made_up.small(linked_groups=2, options=Options(random_allocation=dealt_at_random))
-    assert sum("linked group 1." in note for note in explain(result, 0).notes) == mentions
+@pytest.mark.parametrize("groups", [1, 2])
+def test_only_an_unlinked_examinee_is_told_of_their_group(groups):
+    notes = explain(made_up.small(linked_groups=groups), 0).notes
+    assert sum("linked group 1." in note for note in notes) == groups - 1
 
 
 def test_a_name_that_looks_like_a_placeholder_stays_as_it_is():

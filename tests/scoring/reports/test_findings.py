@@ -76,7 +76,7 @@ def test_unlinked_groups_come_with_the_marking_that_would_link_them():
     found = said(split([1, 1, 2], extra_markings=(ExtraMarking("佐藤", "Bo", ""),)))
     assert found["unlinked"].startswith("The raters form 2 groups that cannot be compared.")
     assert "1 more marking would link them: ask 佐藤 to mark the work of Bo." in found["unlinked"]
-    assert "harder than the average rater of their group" in found["severity"]
+    assert "harder than their group's average rater" in found["severity"]
 
 
 def test_a_rater_alone_in_a_group_is_not_judged():
@@ -84,11 +84,15 @@ def test_a_rater_alone_in_a_group_is_not_judged():
     assert "Each group has one rater" in said(split([1, 2, 3]))["unlinked"]
 
 
-def test_random_allocation_compares_the_groups_and_says_what_it_assumes():
-    found = said(split([1, 2, 3], options=Options(random_allocation=True)))
-    assert "unlinked" not in found
+def test_a_reference_rater_is_no_yardstick_for_another_group():
+    found = said(split([1, 1, 2], options=Options(reference_rater="佐藤")))
+    assert found["severity"].startswith("Hart marks 2.1 points harder than their group's average")
+
+
+def test_random_allocation_says_what_it_assumes_and_is_not_suggested_again():
+    found = said(split([1, 1, 2], options=Options(random_allocation=True)))
     assert "equally able examinees" in found["random-allocation"]
-    assert found["severity"].startswith("Hart marks 2.1 points harder than the average rater.")
+    assert "random" not in found["unlinked"]
 
 
 def test_an_assumed_spread_is_owned_up_to():
