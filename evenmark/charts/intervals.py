@@ -40,7 +40,7 @@ class Label(NamedTuple):
 
 
 class Gap(str):
-    """A row that has no estimates, and says what is left out there."""
+    """A row that has no estimates, such as a heading, or a count of what is left out."""
 
 
 @dataclass(frozen=True)

@@ -145,22 +145,23 @@ def _headlines(result: Result, ledger: Ledger) -> Texts:
 
 def _corrections(result: Result, ledger: Ledger) -> Texts:
     if len(result.rubric.tasks) > 1:
-        gave = _("%(rater)s gave %(given)s for %(task)s.")
+        gave = _("%(rater)s gave %(given)s for %(task)s")
     else:
-        gave = _("%(rater)s gave %(given)s.")
-    harder = _("They tend to mark such work harder than the average rater.")
-    kinder = _("They tend to mark such work more kindly than the average rater.")
+        gave = _("%(rater)s gave %(given)s")
+    harder = _("%(gave)s, and tends to mark such work harder than average")
+    kinder = _("%(gave)s, and tends to mark such work more kindly than average")
+    # A single hundredth may be nothing but rounding.
     return phrases(
-        (ledger.points > 0, f"{gave} {harder}"),
-        (ledger.points < 0, f"{gave} {kinder}"),
+        (ledger.points > 0.015, harder % {"gave": gave}),
+        (ledger.points < -0.015, kinder % {"gave": gave}),
         (True, gave),
     )
 
 
 def _limits(ledger: Ledger) -> Texts:
     return phrases(
-        (ledger.kept_in_scale < 0, _("No score can be above %(highest)s.")),
-        (ledger.kept_in_scale > 0, _("No score can be below %(lowest)s.")),
+        (ledger.kept_in_scale < 0, _("No score can be above %(highest)s")),
+        (ledger.kept_in_scale > 0, _("No score can be below %(lowest)s")),
     )
 
 

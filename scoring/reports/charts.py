@@ -8,31 +8,34 @@ from evenmark.charts.axes import Axis
 from evenmark.charts.intervals import Gap, Interval, IntervalChart, Panel
 from evenmark.charts.plots import FEW_DOTS, Plot, dots, histogram, line
 from scoring.engine.results import Estimates, Result
-from scoring.reports.facts import compared_raters, yardstick
+from scoring.reports.facts import compared_raters, scale, yardstick
 from scoring.reports.ledger import Ledger
 from scoring.reports.texts import count, number
 
 ALL_NAMED_UP_TO = 40
 NAMED_AT_EACH_END = 10
 NAMED_LEAST_CONSISTENT = 5
-GAP = -1
+NARROWEST_AXIS = 0.05
+"""As a share of the scale, so that trifling differences look as small as they are."""
+
+Rows = list[int | Gap]
+"""Raters' indices, between headings and gaps."""
 
 
 def rater_chart(result: Result) -> IntervalChart:
     """Raters from the hardest down. Of very many, only those who stand out most."""
     raters, compared = result.raters, compared_raters(result)
     rows = _named_rows(result, compared)
-    left_out = _("%(count)s more") % {"count": count(len(compared) - np.sum(rows != GAP))}
     description = _(
         "Each rater beside %(yardstick)s (the dashed line). The dot is the best estimate, and "
         "the truth is very likely (90%%) on the bar."
     ) % {"yardstick": yardstick(result)}
-    if GAP in rows:
+    if len(compared) > ALL_NAMED_UP_TO:
         description += " " + _(
             "These are the hardest, kindest and least consistent; the table has everyone."
         )
     severity = Panel(
-        _severity_axis(_span(raters.severity_points, rows)),
+        _severity_axis(result, _span(raters.severity_points, rows)),
         reference=0,
         hints=(_("kinder"), _("harder")),
         intervals=_intervals(result, raters.severity_points, rows, severe="warm", lenient="cool"),
@@ -48,11 +51,11 @@ def rater_chart(result: Result) -> IntervalChart:
         "warm": _("Clearly harder"),
         "cool": _("Clearly kinder"),
         "alert": _("Clearly less consistent"),
-        "plain": _("No clear concern"),
+        "plain": _("Small or uncertain difference"),
     }
     return IntervalChart(
         description,
-        [Gap(f"⋮ {left_out}") if row == GAP else raters.raters[row] for row in rows],
+        [row if isinstance(row, Gap) else raters.raters[row] for row in rows],
         [severity, consistency],
         [(tone, meaning) for tone, meaning in legend.items() if tone in tones],
     )
@@ -68,14 +71,14 @@ def rater_overview(result: Result) -> list[Plot]:
     figures = {"count": count(len(compared))}
     return [
         histogram(
-            _("Severity of all %(count)s raters") % figures,
+            _("Severity of the %(count)s raters compared") % figures,
             _("Kinder raters are on the left, harder ones on the right."),
-            _severity_axis(severity),
+            _severity_axis(result, severity),
             _("Raters"),
             severity,
         ),
         histogram(
-            _("Consistency of all %(count)s raters") % figures,
+            _("Consistency of the %(count)s raters compared") % figures,
             _("More erratic raters are on the left."),
             _consistency_axis(consistency),
             _("Raters"),
@@ -109,31 +112,41 @@ def movement_charts(result: Result) -> list[Plot]:
         histogram(
             _("How far scores moved"),
             _("Those who had kinder raters are on the left, harder ones on the right."),
-            _around_zero(_("Adjusted less raw, in points"), change),
+            _around_zero(result, _("Adjusted less raw, in points"), change),
             _("Examinees"),
-            change,
+            result.scores.adjusted - result.scores.raw,
             tones=("cool", "plain", "warm"),
         ),
     ]
 
 
-def _named_rows(result: Result, compared: Integers) -> Integers:
+def _named_rows(result: Result, compared: Integers) -> Rows:
     raters = result.raters
     ranked = compared[np.argsort(-raters.severity_points.mean[compared], kind="stable")]
-    if len(ranked) <= ALL_NAMED_UP_TO:
-        return ranked
-    end = NAMED_AT_EACH_END
-    middle = ranked[end:-end]
-    erratic = np.argsort(raters.consistency.mean[middle], kind="stable")[:NAMED_LEAST_CONSISTENT]
-    return np.concatenate([ranked[:end], middle[np.sort(erratic)], [GAP], ranked[-end:]])
+    if len(ranked) > ALL_NAMED_UP_TO:
+        end = NAMED_AT_EACH_END
+        rest = ranked[end:-end]
+        erratic = np.argsort(raters.consistency.mean[rest], kind="stable")[:NAMED_LEAST_CONSISTENT]
+        gap = Gap("⋮ " + _("%(count)s more") % {"count": count(len(rest) - len(erratic))})
+        above = np.append(ranked[:end], rest[np.sort(erratic)])
+        return [*above.tolist(), gap, *ranked[-end:].tolist()]
+    if result.linked_groups == 1:
+        return list(ranked.tolist())
+    # One ranking would invite the very comparison between groups that the marks cannot make.
+    rows: Rows = []
+    groups = raters.linked_group[ranked]
+    for group in sorted(set(groups.tolist())):
+        rows += [Gap(_("Group %(number)s") % {"number": group}), *ranked[groups == group].tolist()]
+    return rows
 
 
-def _span(estimates: Estimates, rows: Integers) -> Floats:
-    return np.stack([estimates.lower, estimates.mean, estimates.upper])[:, rows[rows != GAP]]
+def _span(estimates: Estimates, rows: Rows) -> Floats:
+    named = [row for row in rows if not isinstance(row, Gap)]
+    return np.stack([estimates.lower, estimates.mean, estimates.upper])[:, named]
 
 
 def _intervals(
-    result: Result, estimates: Estimates, rows: Integers, **flag_tones: str
+    result: Result, estimates: Estimates, rows: Rows, **flag_tones: str
 ) -> list[Interval | None]:
     def interval(row: int) -> Interval | None:
         values = [float(each[row]) for each in (estimates.mean, estimates.lower, estimates.upper)]
@@ -148,16 +161,18 @@ def _intervals(
             mean, lower, upper, tone, tooltip % {"rater": result.raters.raters[row], **texts}
         )
 
-    return [None if row == GAP else interval(row) for row in rows.tolist()]
+    return [None if isinstance(row, Gap) else interval(row) for row in rows]
 
 
-def _severity_axis(data: Floats) -> Axis:
-    return _around_zero(_("Severity, in points"), data)
+def _severity_axis(result: Result, data: Floats) -> Axis:
+    return _around_zero(result, _("Severity, in points"), data)
 
 
 def _consistency_axis(data: Floats) -> Axis:
     return Axis.ratio(_("Consistency"), data)
 
 
-def _around_zero(title: str, data: Floats) -> Axis:
-    return Axis.linear(title, np.append(data, 0), steps=8)
+def _around_zero(result: Result, title: str, data: Floats) -> Axis:
+    lowest, highest = scale(result)
+    least = NARROWEST_AXIS * (highest - lowest) / 2
+    return Axis.linear(title, np.append(data, [-least, least]), steps=7)

@@ -13,7 +13,10 @@ from scoring.reports.facts import (
     yardstick,
 )
 from scoring.reports.findings.values import Finding
-from scoring.reports.texts import listed, rounded
+from scoring.reports.texts import count, listed, rounded
+
+FEW_MARKINGS = 10
+NAMES_IN_A_TITLE = 3
 
 
 def severity(result: Result) -> Finding | None:
@@ -22,16 +25,7 @@ def severity(result: Result) -> Finding | None:
         return None
     hard, kind = _flagged(result, "severe", -points), _flagged(result, "lenient", points)
     if not hard and not kind:
-        furthest = int(compared[np.argmax(abs(points[compared]))])
-        sentence = _(
-            "The furthest is %(points)s points from %(yardstick)s, which is either too little "
-            "to matter or could be chance."
-        ) % {
-            "points": in_points(result, abs(points[furthest])),
-            "yardstick": yardstick(result, furthest),
-        }
-        title = _("No rater is clearly harder or kinder than the others")
-        return Finding("severity", "note", title, (sentence,))
+        return _nobody_stands_out(result, int(compared[np.argmax(abs(points[compared]))]))
 
     first, *second = sorted(hard[:1] + kind[:1], key=lambda rater: -abs(points[rater]))
     sentences = [_("%(sentence)s.") % {"sentence": _claim(result, rater)} for rater in second]
@@ -51,6 +45,15 @@ def severity(result: Result) -> Finding | None:
             sentences.append(pattern % {"raters": _names(result, others)})
     if len(hard) + len(kind) == 1:
         sentences.append(_("No other rater clearly stands out."))
+    if (markings := int(result.raters.markings[first])) < FEW_MARKINGS:
+        sentences.append(
+            ngettext(
+                "The figure for %(rater)s rests on only %(count)s marking.",
+                "The figure for %(rater)s rests on only %(count)s markings.",
+                markings,
+            )
+            % {"rater": result.raters.raters[first], "count": markings}
+        )
     return Finding("severity", "note", _claim(result, first), tuple(sentences))
 
 
@@ -58,16 +61,39 @@ def consistency(result: Result) -> Finding | None:
     erratic = _flagged(result, "inconsistent", result.raters.consistency.mean)
     if not erratic:
         return None
-    title = ngettext(
-        "%(raters)s marks less consistently than the others",
-        "%(raters)s mark less consistently than the others",
-        len(erratic),
-    ) % {"raters": _names(result, erratic)}
-    sentence = _(
+    meaning = _(
         "Their marks follow the quality of the work less closely, and no correction can mend "
         "that. Where a grade is close, ask for a second opinion."
     )
-    return Finding("consistency", "caution", title, (sentence,))
+    named = {"raters": _names(result, erratic), "count": count(len(erratic))}
+    if len(erratic) > NAMES_IN_A_TITLE:
+        title = _("%(count)s raters mark less consistently than the rest") % named
+        return Finding(
+            "consistency", "caution", title, (_("They are %(raters)s.") % named, meaning)
+        )
+    title = ngettext(
+        "%(raters)s marks less consistently than the rest",
+        "%(raters)s mark less consistently than the rest",
+        len(erratic),
+    )
+    return Finding("consistency", "caution", title % named, (meaning,))
+
+
+def _nobody_stands_out(result: Result, furthest: int) -> Finding:
+    """The largest difference is either sure but small, or could be chance."""
+    points = result.raters.severity_points
+    if points.lower[furthest] > 0 or points.upper[furthest] < 0:
+        title = _("The raters differ only a little")
+        sentence = _("%(claim)s, and nobody differs by more.") % {"claim": _claim(result, furthest)}
+    else:
+        title = _("No rater is clearly harder or kinder than the rest")
+        sentence = _(
+            "The furthest is %(points)s points from %(yardstick)s, which could be chance."
+        ) % {
+            "points": in_points(result, abs(points.mean[furthest])),
+            "yardstick": yardstick(result, furthest),
+        }
+    return Finding("severity", "note", title, (sentence,))
 
 
 def _claim(result: Result, rater: int) -> str:

@@ -25,9 +25,12 @@ def movement(result: Result) -> Finding | None:
         "points": number(float(np.nanmean(distance)))
     }
     up, down = (int(np.sum(ledger.change * sign > 0)) for sign in (1, -1))
+    ways = (
+        (ngettext("%(count)s score goes up.", "%(count)s scores go up.", up), up),
+        (ngettext("%(count)s score goes down.", "%(count)s scores go down.", down), down),
+    )
     sentences = (
-        ngettext("%(count)s score goes up.", "%(count)s scores go up.", up) % {"count": count(up)},
-        ngettext("%(count)s goes down.", "%(count)s go down.", down) % {"count": count(down)},
+        *(pattern % {"count": count(moved)} for pattern, moved in ways if moved),
         _("%(examinee)s moves furthest, from %(raw)s to %(adjusted)s.")
         % {
             "examinee": result.scores.examinees[furthest],

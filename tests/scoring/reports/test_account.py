@@ -18,8 +18,8 @@ def test_an_account_leads_from_raw_to_adjusted_by_way_of_each_rater():
     )
     assert account.lines == (
         ("Raw score", "12.00"),
-        ("Hart gave 11. They tend to mark such work harder than the average rater.", "+1.05"),
-        ("佐藤 gave 13. They tend to mark such work more kindly than the average rater.", "−0.15"),
+        ("Hart gave 11, and tends to mark such work harder than average", "+1.05"),
+        ("佐藤 gave 13, and tends to mark such work more kindly than average", "−0.15"),
         ("Adjusted score", "12.90"),
     )
     assert account.notes[-1].endswith("very likely (90%) to lie between 10.82 and 13.82.")
@@ -27,7 +27,7 @@ def test_an_account_leads_from_raw_to_adjusted_by_way_of_each_rater():
 
 def test_a_score_kept_within_the_scale_shows_what_was_cut():
     assert explain(made_up.small(), 2).lines[-2:] == (
-        ("No score can be above 20.", "−1.10"),
+        ("No score can be above 20", "−1.10"),
         ("Adjusted score", "20.00"),
     )
 
@@ -52,7 +52,7 @@ def test_the_numbers_shown_always_add_up_and_stay_within_a_hundredth(each):
 def test_an_incomplete_examinee_has_marks_but_no_score():
     account = explain(made_up.small(), 3)
     assert account.headline.startswith("Di has no mark for a required criterion or task.")
-    assert account.lines == (("佐藤 gave 6.", ""),)
+    assert account.lines == (("佐藤 gave 6", ""),)
 
 
 def test_an_examinee_with_no_marks_has_no_lines():
@@ -62,7 +62,7 @@ def test_an_examinee_with_no_marks_has_no_lines():
 
 def test_an_unconverged_fit_offers_no_correction():
     account = explain(made_up.unconverged(), 1)
-    assert account.lines == (("Raw score", "16.00"), ("Kim gave 16.", ""))
+    assert account.lines == (("Raw score", "16.00"), ("Kim gave 16", ""))
     assert account.notes == ()
 
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 
 from scoring.reports.charts import movement_charts, rater_chart, rater_overview
@@ -14,6 +16,13 @@ def test_a_few_raters_are_all_named_from_the_hardest_down():
     assert rater_overview(made_up.small()) == []
 
 
+def test_unlinked_groups_are_ranked_apart():
+    raters = made_up.raters("ABCD", [1, 2, -1, -2], [1] * 4, [()] * 4)
+    raters = replace(raters, linked_group=np.array([1, 2, 1, 2]))
+    chart = rater_chart(made_up.small(raters=raters, linked_groups=2))
+    assert chart.rows == ["Group 1", "A", "C", "Group 2", "B", "D"]
+
+
 def test_of_thousands_of_raters_the_extremes_are_named_and_all_are_counted():
     result = made_up.large(10, 4555)
     raters, rows = result.raters, rater_chart(result).rows
@@ -23,8 +32,8 @@ def test_of_thousands_of_raters_the_extremes_are_named_and_all_are_counted():
     assert raters.raters[np.argmin(raters.consistency.mean)] in rows
     assert "⋮ 4,530 more" in rows
     assert [plot.title for plot in rater_overview(result)] == [
-        "Severity of all 4,555 raters",
-        "Consistency of all 4,555 raters",
+        "Severity of the 4,555 raters compared",
+        "Consistency of the 4,555 raters compared",
     ]
 
 

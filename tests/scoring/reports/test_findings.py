@@ -20,16 +20,32 @@ def split(groups, **changes):
 def test_the_hardest_and_kindest_raters_are_named_in_points_that_add_up():
     assert said(made_up.small())["severity"] == (
         "Hart marks 2.1 points harder than the average rater. Kim marks 1.8 points more kindly "
-        "than the average rater. Between those two, the same work would differ by about 3.9 points."
+        "than the average rater. Between those two, the same work would differ by about 3.9 "
+        "points. The figure for Hart rests on only 2 markings."
     )
 
 
-def test_a_rater_without_a_flag_is_not_called_hard():
-    raters = replace(made_up.small().raters, flags=((), (), ()))
-    found = said(made_up.small(raters=raters))
-    assert found["severity"].startswith("No rater is clearly harder or kinder than the others.")
-    assert "Hart" not in found["severity"]
-    assert "consistency" not in found
+def test_a_difference_that_could_be_chance_names_nobody():
+    raters = made_up.raters(["Hart", "Kim"], [0.4, -0.3], [1, 1], [(), ()])
+    assert said(made_up.small(raters=raters))["severity"] == (
+        "No rater is clearly harder or kinder than the rest. The furthest is 0.4 points from the "
+        "average rater, which could be chance."
+    )
+
+
+def test_a_sure_but_small_difference_is_not_denied():
+    raters = made_up.raters(["Hart", "Kim"], [0.6, -0.3], [1, 1], [(), ()])
+    assert said(made_up.small(raters=raters))["severity"] == (
+        "The raters differ only a little. Hart marks 0.6 points harder than the average rater, "
+        "and nobody differs by more."
+    )
+
+
+def test_many_erratic_raters_are_counted_and_named_from_the_worst():
+    raters = made_up.raters("ABCD", [0] * 4, [0.6, 0.5, 0.4, 0.3], [("inconsistent",)] * 4)
+    assert said(made_up.small(raters=raters))["consistency"].startswith(
+        "4 raters mark less consistently than the rest. They are D, C, B and A."
+    )
 
 
 def test_a_reference_rater_is_named_as_the_yardstick():
@@ -40,7 +56,8 @@ def test_a_reference_rater_is_named_as_the_yardstick():
 def test_the_movement_of_scores_is_summed_up():
     assert said(made_up.small())["movement"] == (
         "Allowing for the raters moves scores by 1.23 points on average. 2 scores go up. "
-        "1 goes down. Bo moves furthest, from 16.00 to 14.20. Use the adjusted score as the grade."
+        "1 score goes down. Bo moves furthest, from 16.00 to 14.20. "
+        "Use the adjusted score as the grade."
     )
 
 
