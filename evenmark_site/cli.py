@@ -1,5 +1,7 @@
 """The `evenmark` command. It imports nothing slow until it knows what was asked for."""
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -38,9 +40,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         if command in FILE_COMMANDS:
-            # A site's settings, left in the environment, would bring its apps and data folder.
-            os.environ.pop("DJANGO_SETTINGS_MODULE", None)
-            return int(import_module(FILE_COMMANDS[command]).run(rest))
+            return _run_on_files(FILE_COMMANDS[command], rest)
         os.environ.setdefault("DJANGO_SETTINGS_MODULE", "evenmark_site.settings")
         from django.core.management import execute_from_command_line
 
@@ -49,6 +49,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print("\nevenmark: interrupted.", file=sys.stderr)
         return INTERRUPTED
     return 0
+
+
+def _run_on_files(module: str, arguments: Sequence[str]) -> int:
+    # A site's settings, left in the environment, would bring its apps and data folder.
+    os.environ.pop("DJANGO_SETTINGS_MODULE", None)
+    # Searching numba's many objects for garbage, as it loads and at exit, is time wasted.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+    return int(import_module(module).run(arguments))
 
 
 if __name__ == "__main__":

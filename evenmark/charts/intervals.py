@@ -9,6 +9,7 @@ from typing import ClassVar, NamedTuple
 from evenmark.charts.axes import Axis
 
 ROW_HEIGHT = 24
+TALL_ROWS = 20
 LABEL_EMS = 11.0
 PIXELS_AN_EM = 13
 
@@ -78,6 +79,11 @@ class IntervalChart:
     @property
     def height(self) -> str:
         return str(len(self.rows) * ROW_HEIGHT)
+
+    @property
+    def is_tall(self) -> bool:
+        """Its foot may be off the screen, so the axes are labelled at its head too."""
+        return len(self.rows) > TALL_ROWS
 
     @property
     def labels(self) -> list[Label]:

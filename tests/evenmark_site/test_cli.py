@@ -82,7 +82,7 @@ def test_marks_are_scored_without_a_site(evenmark, tmp_path):
 
     blas_threads, modules = json.loads(out.splitlines()[-1])
     assert blas_threads == "1"
-    assert {"django.db", "django.contrib.admin", "django_q"}.isdisjoint(modules)
+    assert {"django.db.models", "sqlite3", "django.contrib.admin", "django_q"}.isdisjoint(modules)
     assert sorted(each.name for each in tmp_path.iterdir()) == ["asked.csv", "marks.csv", "out"]
 
     results = tmp_path / "out"

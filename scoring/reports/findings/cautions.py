@@ -121,6 +121,6 @@ def _remedy(result: Result) -> str:
         request = _("ask %(rater)s to mark the work of %(examinee)s") % vars(first)
     return ngettext(
         "%(count)s more marking would link them: %(request)s.",
-        "%(count)s more markings would link them; for one, %(request)s.",
+        "%(count)s more markings would link them. To begin, %(request)s.",
         total,
     ) % {"count": count(total), "request": request}

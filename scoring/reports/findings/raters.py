@@ -45,6 +45,10 @@ def severity(result: Result) -> Finding | None:
             sentences.append(pattern % {"raters": _names(result, others)})
     if len(hard) + len(kind) == 1:
         sentences.append(_("No other rater clearly stands out."))
+    if len(result.rubric.tasks) > 1:
+        sentences.append(_("These points are for one task."))
+    if result.options.reference_rater:
+        sentences.append(_("Scores are corrected to the average rater all the same."))
     if (markings := int(result.raters.markings[first])) < FEW_MARKINGS:
         sentences.append(
             ngettext(
@@ -65,15 +69,16 @@ def consistency(result: Result) -> Finding | None:
         "Their marks follow the quality of the work less closely, and no correction can mend "
         "that. Where a grade is close, ask for a second opinion."
     )
-    named = {"raters": _names(result, erratic), "count": count(len(erratic))}
+    others = yardstick(result) if result.options.reference_rater else _("the rest")
+    named = {"raters": _names(result, erratic), "count": count(len(erratic)), "others": others}
     if len(erratic) > NAMES_IN_A_TITLE:
-        title = _("%(count)s raters mark less consistently than the rest") % named
+        title = _("%(count)s raters mark less consistently than %(others)s") % named
         return Finding(
             "consistency", "caution", title, (_("They are %(raters)s.") % named, meaning)
         )
     title = ngettext(
-        "%(raters)s marks less consistently than the rest",
-        "%(raters)s mark less consistently than the rest",
+        "%(raters)s marks less consistently than %(others)s",
+        "%(raters)s mark less consistently than %(others)s",
         len(erratic),
     )
     return Finding("consistency", "caution", title % named, (meaning,))

@@ -44,7 +44,7 @@ def movement(result: Result) -> Finding | None:
 
 def precision(result: Result) -> Finding | None:
     margins = (result.scores.model_upper - result.scores.model_lower) / 2
-    if np.isnan(margins).all():
+    if not np.any(margins > 0):
         return None
     title = _("A typical score could be out by about %(points)s points either way") % {
         "points": in_points(result, float(np.nanmedian(margins)))

@@ -51,6 +51,8 @@ def test_many_erratic_raters_are_counted_and_named_from_the_worst():
 def test_a_reference_rater_is_named_as_the_yardstick():
     found = said(made_up.small(options=Options(reference_rater="佐藤")))
     assert found["severity"].startswith("Hart marks 2.1 points harder than 佐藤.")
+    found = said(made_up.small(options=Options(reference_rater="Kim")))
+    assert found["consistency"].startswith("佐藤 marks less consistently than Kim.")
 
 
 def test_the_movement_of_scores_is_summed_up():
