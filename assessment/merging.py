@@ -18,11 +18,11 @@ from evenmark.errors import InputError
 
 @dataclass(frozen=True)
 class Existing:
-    """An exam as it stands. The defaults describe a new one."""
+    """An exam as it stands; a new one has nothing."""
 
     markings: Markings
-    rubric: Rubric = Rubric((), ())  # noqa: RUF009
-    examinees: Collection[str] = ()
+    rubric: Rubric
+    examinees: Collection[str]
 
 
 class Change(NamedTuple):
@@ -86,6 +86,14 @@ def merge(existing: Existing, ratings: Ratings, *, stated: bool, case: str = "")
         new_raters=sorted({key.rater for key in revised} - raters),
         new_parts=sorted(_parts(rubric) - _parts(existing.rubric)),
     )
+
+
+def rubric_alone(rubric: Rubric, existing: Existing) -> Ratings:
+    """No marks, on a rubric for the exam. One that names no task stands for all of the exam's."""
+    if [task.name for task in rubric.tasks] == [""]:
+        tasks = (replace(rubric.tasks[0], name=task.name) for task in existing.rubric.tasks)
+        rubric = replace(rubric, tasks=tuple(tasks))
+    return Ratings.from_columns([], [], [], [], rubric=rubric)
 
 
 def _parts(rubric: Rubric) -> set[tuple[str, str]]:

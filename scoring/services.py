@@ -4,19 +4,19 @@ from dataclasses import asdict
 from importlib.metadata import version
 
 from django.db import transaction
-from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from assessment.models import Exam
 from assessment.ratings import Ratings
 from assessment.services.exams import lock_exam
 from assessment.services.marks import exam_ratings
-from evenmark.errors import InputError
 from evenmark.models import Job, User
 from evenmark.services.audit import record, register_action
 from evenmark.services.jobs import cancel_job, start_job
 from scoring.archive import Unreadable, pack, unpack
-from scoring.engine.options import ONE_DIMENSIONAL_MODELS, Options
+from scoring.engine.checks import check_options
+from scoring.engine.marks import Marks
+from scoring.engine.options import Options
 from scoring.engine.results import Result
 from scoring.models import Run
 
@@ -31,14 +31,11 @@ CANCELLED = register_action(
 def start_run(exam: Exam, options: Options, author: User) -> Run:
     """Queue a run on the marks as they stand. If that very run is under way, return it."""
     exam = lock_exam(exam)
-    if options.model in ONE_DIMENSIONAL_MODELS and options.dimensions not in (None, 1):
-        raise InputError(_("This model has one dimension."))
-    reference = options.reference_rater
-    if reference is not None and not exam.raters.filter(code=reference).exists():
-        raise InputError(_("This exam has no rater named “%(name)s”.") % {"name": reference})
     for run in exam.runs.filter(job__state__in=Job.ACTIVE, marks_version=exam.marks_version):
         if run_options(run) == options:
             return run
+    ratings = exam_ratings(exam)
+    check_options(options, Marks.of(ratings), ratings.raters)
     run = Run.objects.create(
         exam=exam,
         number=exam.runs.count() + 1,
@@ -46,7 +43,7 @@ def start_run(exam: Exam, options: Options, author: User) -> Run:
         author=author,
         options=asdict(options),
         marks_version=exam.marks_version,
-        ratings=pack(exam_ratings(exam)),
+        ratings=pack(ratings),
     )
     record(exam.course, author, STARTED, exam, number=run.number, options=run.options)
     return run

@@ -9,6 +9,8 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+import psutil
+
 ROOT = Path(__file__).resolve().parents[1]
 PATIENCE = 240
 
@@ -24,9 +26,8 @@ def wait_for(condition):
 
 def processes():
     """From the id of each living process to its parent's."""
-    table = subprocess.run(["ps", "-A", "-o", "pid=,ppid=,stat="], capture_output=True, text=True)
-    rows = (line.split() for line in table.stdout.splitlines())
-    return {int(pid): int(parent) for pid, parent, state in rows if not state.startswith("Z")}
+    found = (each.info for each in psutil.process_iter(["pid", "ppid", "status"]))
+    return {each["pid"]: each["ppid"] for each in found if each["status"] != psutil.STATUS_ZOMBIE}
 
 
 def site_environment(folder, **variables):

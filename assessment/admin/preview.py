@@ -11,7 +11,7 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from assessment.admin.reading import ReadingForm
+from assessment.admin.reading import ReadingForm, take_answers
 from assessment.admin.samples import raw_samples, read_samples
 from assessment.formats import Ambiguous
 from assessment.models import Upload
@@ -45,6 +45,9 @@ def preview(request: HttpRequest, upload_id: int) -> HttpResponse:
     upload = find(request, Upload, upload_id)
     if upload.exam and upload.imported_at:
         return redirect(upload.exam)
+    if take_answers(request, upload):
+        messages.warning(request, _("You changed how the files are read. Check them, then import."))
+        return redirect(upload)
     try:
         plan = plan_import(upload)
     except Ambiguous as question:
@@ -58,7 +61,7 @@ def preview(request: HttpRequest, upload_id: int) -> HttpResponse:
         name, consent = form.cleaned_data.get("name", ""), "consent" in form.cleaned_data
         with faults_shown_on(form):
             exam = carry_out(plan, request.user, name=name, consent=consent)
-            messages.success(request, _("The marks were imported."))
+            messages.success(request, _("Imported %(files)s.") % {"files": upload})
             return redirect(exam)
     return _render(
         request, upload, plan=plan, form=form, samples=read_samples(plan.reading.previews)

@@ -58,10 +58,10 @@ class ReadingForm(forms.Form):
         super().__init__(initial=initial, use_required_attribute=False)
 
 
-@site.page("uploads/<int:upload_id>/reading/", "reading", "POST")
-def answer(request: HttpRequest, upload_id: int) -> HttpResponse:
-    upload, data = find(request, Upload, upload_id), request.POST
-    choices = upload_choices(upload)
+def take_answers(request: HttpRequest, upload: Upload) -> bool:
+    """Keep what the request says about reading the upload. Returns whether it said anything new."""
+    data = request.POST
+    choices = before = upload_choices(upload)
     answers = [(name, data[name]) for name in asdict(choices) if name in data and name != "roles"]
     answers += [("roles", value) for value in data.getlist("roles") if value]
     if heading := data.get("heading", "").strip():
@@ -69,7 +69,19 @@ def answer(request: HttpRequest, upload_id: int) -> HttpResponse:
     try:
         for name, value in answers:
             choices = choices.answer(name, value)
-        choose_reading(upload, ReadChoices() if "forget" in data else choices)
     except InputError as error:
         messages.error(request, str(error))
+        return True
+    if choices != before:
+        choose_reading(upload, choices)
+    return choices != before
+
+
+@site.page("uploads/<int:upload_id>/reading/", "reading", "POST")
+def read_again(request: HttpRequest, upload_id: int) -> HttpResponse:
+    upload = find(request, Upload, upload_id)
+    if "forget" in request.POST:
+        choose_reading(upload, ReadChoices())
+    else:
+        take_answers(request, upload)
     return redirect(upload)

@@ -29,6 +29,10 @@ class Column(NamedTuple):
         ]
 
     @property
+    def holds_marks(self) -> bool:
+        return self.role == Role.MARKS
+
+    @property
     def is_ignored(self) -> bool:
         return self.role == Role.IGNORED
 
@@ -73,11 +77,11 @@ def _sample(
     name: str, encoding: str, layout: str, columns: list[Column], rows: Sequence[Sequence[str]]
 ) -> Sample:
     # Of a very wide table, the columns that are not marks are the ones worth checking.
-    by_interest = sorted(range(len(columns)), key=lambda at: columns[at].role == Role.MARKS)
+    by_interest = sorted(range(len(columns)), key=lambda at: columns[at].holds_marks)
     shown = sorted(by_interest[:MOST_COLUMNS])
     return Sample(
         name,
-        encoding,
+        encoding.upper().replace("_", "-"),
         layout,
         [columns[at] for at in shown],
         [[(row[at], columns[at]) for at in shown] for row in rows[:MOST_ROWS]],

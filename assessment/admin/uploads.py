@@ -26,7 +26,7 @@ class SeveralFilesField(forms.FileField):
 
     def clean(self, data: Any, initial: Any = None) -> list[Any]:
         clean_one = super().clean
-        return [clean_one(each, initial) for each in data or [None]]
+        return [clean_one(each, initial) for each in data] if data else clean_one(None) or []
 
 
 class UploadForm(forms.Form):
@@ -68,7 +68,8 @@ def discard(request: HttpRequest, upload_id: int) -> HttpResponse:
 
 
 def _upload(request: HttpRequest, course: Course, exam: Exam | None) -> HttpResponse:
-    form = UploadForm(posted(request), request.FILES or None)
+    form = UploadForm(posted(request), request.FILES or None, use_required_attribute=not exam)
+    form.fields["marks"].required = not (exam and "rubric" in request.FILES)
     if form.is_valid():
         files, rubric = form.cleaned_data["marks"], form.cleaned_data["rubric"]
         with faults_shown_on(form):

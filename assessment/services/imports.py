@@ -10,8 +10,9 @@ from django.utils.translation import gettext_lazy
 
 from assessment.formats import Reading, read_ratings, read_rubric
 from assessment.markings import MarkingKey
-from assessment.merging import Existing, Merge, merge
+from assessment.merging import Existing, Merge, merge, rubric_alone
 from assessment.models import Exam, Examinee, Upload
+from assessment.ratings import Rubric
 from assessment.services.exams import create_exam, lock_exam, note_change
 from assessment.services.marks import Stored, add_participants, add_revisions, stored_markings
 from assessment.services.rubrics import exam_rubric, save_rubric
@@ -55,7 +56,7 @@ class Plan:
 def plan_import(upload: Upload) -> Plan:
     """Read the upload. Raises `InputError` for a fault, and `Ambiguous` for a question."""
     choices, stated = upload_choices(upload), None
-    existing, stored, version, was_inferred = Existing({}), {}, 0, True
+    existing, stored, version, was_inferred = Existing({}, Rubric((), ()), ()), {}, 0, True
     if upload.exam_id:
         # The version is read first, so a change made meanwhile can only make the plan look old.
         exam = Exam.objects.select_related("rubric").get(pk=upload.exam_id)
@@ -67,7 +68,11 @@ def plan_import(upload: Upload) -> Plan:
         stated = None if was_inferred else existing.rubric
     for source in upload_sources(upload, is_rubric=True):
         stated = read_rubric(source)
-    reading = read_ratings(upload_sources(upload, is_rubric=False), stated, choices)
+    sources = upload_sources(upload, is_rubric=False)
+    if stated and stored and not sources:
+        reading = Reading(rubric_alone(stated, existing), previews=(), notes=())
+    else:
+        reading = read_ratings(sources, stated, choices)
     inferred = stated is None
     merged = merge(existing, reading.ratings, stated=not inferred, case=choices.case)
     changes_rubric = (merged.rubric, inferred) != (existing.rubric, was_inferred)

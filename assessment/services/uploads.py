@@ -53,7 +53,7 @@ def upload_choices(upload: Upload) -> ReadChoices:
 
 
 def choose_reading(upload: Upload, choices: ReadChoices) -> None:
-    upload.choices = asdict(choices)
+    upload.choices = {name: answer for name, answer in asdict(choices).items() if answer}
     Upload.objects.filter(pk=upload.pk, imported_at=None).update(choices=upload.choices)
 
 

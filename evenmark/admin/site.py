@@ -28,6 +28,7 @@ class InstructorSite(AdminSite):
     site_title = site_header = "Evenmark"
     site_url = None
     enable_nav_sidebar = False
+    password_change_template = "evenmark/admin/form.html"
     final_catch_all_view = False
 
     def __init__(self, name: str) -> None:

@@ -98,6 +98,21 @@ def test_preview_outdated_in_another_tab_is_not_imported(send):
     assert not Exam.objects.exists()
 
 
+def test_import_does_not_overlook_a_column_changed_beside_it(send):
+    again = press_import(send(essay=MARKS), roles="Style=ignored")
+    assert ("Criteria 1" in text_of(again), Exam.objects.exists()) == (True, False)
+    press_import(again, encoding="", layout="", parts="", heading="", role="ignored", roles="")
+    assert marks_of(Exam.objects.get())["Bo", "Hart"] == {"Content": 1}
+
+
+def test_rubric_alone_can_be_added_to_an_exam_but_cannot_start_one(send, exam):
+    assert "Choose a file of marks." in text_of(send(rubric=RUBRIC))
+    assert "Choose a file of marks." in text_of(send(exam))
+    before = marks_of(exam)
+    assert "Content 0, 1, 2, 3, 4, 5 2" in text_of(press_import(send(exam, RUBRIC)))
+    assert marks_of(exam) == before
+
+
 def test_replaced_marks_are_shown_and_need_a_tick(send, exam):
     preview = send(exam, more=HEADER + "007,Kim,3,4\n")
     assert "007 Kim Content 4 3" in text_of(preview)

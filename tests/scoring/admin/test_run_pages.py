@@ -49,8 +49,9 @@ def test_choices_are_recorded_and_offered_for_the_next_run(teaching, exam):
 @pytest.mark.parametrize(
     ("chosen", "fault"),
     [
-        ({"reference_rater": "Lee"}, "This exam has no rater named “Lee”."),
-        ({"model": "grm", "dimensions": 2}, "This model has one dimension."),
+        ({"reference_rater": "Lee"}, "The reference rater “Lee” has given no marks."),
+        ({"model": "grm", "dimensions": 2}, "number of dimensions must be"),
+        ({"dimensions": 3}, "number of dimensions must be"),
         ({"model": "magic"}, "Select a valid choice."),
         ({"seed": -1}, "greater than or equal to 0"),
     ],
