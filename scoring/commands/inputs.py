@@ -21,7 +21,7 @@ class Inputs:
     @classmethod
     def read(cls, arguments: Namespace) -> Self:
         choices = read_choices(arguments)
-        rubric = read_rubric(Source.from_path(arguments.rubric)) if arguments.rubric else None
+        rubric = arguments.rubric and read_rubric(Source.from_path(arguments.rubric), choices)
         sources = [Source.from_path(path) for path in arguments.ratings]
         reading = read_ratings(sources, rubric, choices)
         raters, reference = reading.ratings.raters, arguments.reference_rater
@@ -32,6 +32,15 @@ class Inputs:
         if not arguments.predict:
             return cls(reading, None)
         return cls(reading, _asked(arguments.predict, choices, reading.ratings.rubric))
+
+    @property
+    def strangers(self) -> list[str]:
+        """Ids to predict for that the marks lack. They are allowed, but may be misspelt."""
+        ratings, asked = self.reading.ratings, self.asked or []
+        return [
+            *sorted({mark.examinee for mark in asked}.difference(ratings.examinees)),
+            *sorted({mark.rater for mark in asked}.difference(ratings.raters)),
+        ]
 
 
 def input_paths(arguments: Namespace) -> list[Path]:

@@ -52,6 +52,8 @@ def _score(arguments: Namespace, folder: OutputFolder) -> int:
     folder.check()
     counts = ", ".join(f"{name} {count:,}" for name, count in inputs.reading.counts.items())
     say("\n".join([f"Read: {counts}.", *inputs.reading.notes]))
+    if strangers := inputs.strangers:
+        say(f"Not among the marks, and so predicted as typical: {listed(strangers)}.")
 
     from scoring.engine.api import score_ratings  # Loads numba, which bad input need not wait for.
 

@@ -5,6 +5,7 @@ from dataclasses import fields
 import pytest
 
 from assessment.formats import ReadChoices
+from assessment.ratings import Criterion
 from evenmark.errors import InputError
 from scoring.commands.arguments import READING_HELP
 from scoring.engine.options import Options
@@ -64,6 +65,19 @@ def test_bad_input_is_refused_before_the_fit(score, engine, folder, arguments, c
     assert [word for word in words if word not in done.err] == []
     assert engine.calls == []
     assert not (folder / "out").exists()
+
+
+def test_ids_to_predict_for_that_the_marks_lack_are_pointed_out(score, folder):
+    (folder / "asked.csv").write_text("examinee,rater\nAnne,Kim\nBo,Li\n")
+    done = score("marks.csv", "--out", "out", "--predict", "asked.csv")
+    assert "Not among the marks, and so predicted as typical: Anne and Li.\n" in done.err
+
+
+def test_the_rubric_is_read_in_the_encoding_chosen(score, engine, folder):
+    (folder / "k.csv").write_text("examinee,rater,criterion,score\nA,K,문체,3\n", "euc-kr")
+    (folder / "rubric.csv").write_text("criterion,min,max\n문체,0,5\n", "euc-kr")
+    score("k.csv", "--out", "out", "--rubric", "rubric.csv", "--encoding", "euc-kr")
+    assert engine.calls[0][0].rubric.criteria == (Criterion("문체", 0, 5),)
 
 
 def test_what_the_engine_refuses_is_bad_input_too(score, engine):
