@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from django.db import DatabaseError, connection, transaction
 from django.db.models import QuerySet
-from django.utils import timezone
+from django.db.models.functions import Now
 from django.utils.translation import gettext as _
 from django_q.exceptions import TimeoutException
 
@@ -57,9 +57,7 @@ class Heartbeat(threading.Thread):
         while not self.stopped.wait(setting("JOB_HEARTBEAT_SECONDS")):
             stage, fraction = self.progress
             try:
-                if not self.claim.update(
-                    heartbeat_at=timezone.now(), stage=stage, fraction=fraction
-                ):
+                if not self.claim.update(heartbeat_at=Now(), stage=stage, fraction=fraction):
                     self.stopped.set()
             except DatabaseError:
                 logger.exception("A job's heartbeat could not be written.")
@@ -72,7 +70,7 @@ def run_job(job_id: int) -> None:
     waiting = Job.objects.filter(pk=job_id, state=Job.State.QUEUED)
     job = waiting.first()
     if job is None or not waiting.filter(attempt=job.attempt).update(
-        state=Job.State.RUNNING, attempt=job.attempt + 1, heartbeat_at=timezone.now()
+        state=Job.State.RUNNING, attempt=job.attempt + 1, heartbeat_at=Now()
     ):
         return
     claim = Job.objects.filter(pk=job_id, state=Job.State.RUNNING, attempt=job.attempt + 1)

@@ -1,12 +1,15 @@
 """Starting, cancelling and recovering background jobs.
 
 A queue may lose a message or deliver it twice, so a message only says "look at this row".
+Heartbeats go by the database's clock, which all machines share.
 """
 
+import time
 from datetime import timedelta
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.db.models.functions import Now
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django_q.models import Schedule
@@ -17,6 +20,7 @@ from evenmark.models import Course, Job
 
 RUN = "evenmark.tasks.run_job"
 RECOVER = "evenmark.services.jobs.recover_jobs"
+LONG_LOCK_SECONDS = 0.5
 
 
 @transaction.atomic
@@ -43,20 +47,28 @@ def end_job(claim: QuerySet[Job], state: Job.State, error: str = "") -> bool:
 
 def recover_jobs() -> None:
     """Send again each job whose worker died or whose message may be lost; give up on a killer."""
-    cutoff = timezone.now() - timedelta(seconds=setting("JOB_SILENCE_SECONDS"))
+    cutoff = Now() - timedelta(seconds=setting("JOB_SILENCE_SECONDS"))
     silent = Job.objects.filter(state__in=Job.ACTIVE, heartbeat_at__lt=cutoff)
-    for job in silent:
-        still_silent = silent.filter(pk=job.pk, attempt=job.attempt)
-        if job.attempt >= setting("JOB_ATTEMPTS"):
-            why = _(
-                "The worker stopped %(attempts)d times before it could finish. It may have run "
-                "out of memory, or the server may have been restarted each time."
-            )
-            end_job(still_silent, Job.State.FAILED, why % {"attempts": job.attempt})
-        elif still_silent.update(
-            state=Job.State.QUEUED, heartbeat_at=timezone.now(), stage="", fraction=0
-        ):
-            _send(job.pk)
+    if not silent.exists():
+        return
+    asked_at = time.monotonic()
+    with transaction.atomic():
+        if time.monotonic() - asked_at > LONG_LOCK_SECONDS:
+            # A huge import held SQLite's one lock, so healthy jobs could not write heartbeats.
+            silent.update(heartbeat_at=Now())
+        for job in silent:
+            _recover(job, silent.filter(pk=job.pk, attempt=job.attempt))
+
+
+def _recover(job: Job, still_silent: QuerySet[Job]) -> None:
+    if job.attempt >= setting("JOB_ATTEMPTS"):
+        why = _(
+            "The worker stopped %(attempts)d times before it could finish. It may have run "
+            "out of memory, or the server may have been restarted each time."
+        )
+        end_job(still_silent, Job.State.FAILED, why % {"attempts": job.attempt})
+    elif still_silent.update(state=Job.State.QUEUED, heartbeat_at=Now(), stage="", fraction=0):
+        _send(job.pk)
 
 
 def _send(job_id: int) -> None:

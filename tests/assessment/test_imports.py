@@ -40,7 +40,15 @@ def test_marks_are_stored_and_an_absent_examinee_stays_on_the_list(exam):
     assert exam_ratings(exam).examinees == ("007", "Bo", "Cy")
 
 
-@pytest.mark.parametrize("name", ["uto_drift.csv", "conquest_writing.csv", "auckland_peer.csv"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "uto_drift.csv",
+        "conquest_writing.csv",
+        "auckland_peer.csv",
+        "layouts/facets_specification.txt",
+    ],
+)
 def test_real_marks_come_out_as_the_command_line_reads_them(shared, add, name):
     source = Source.from_path(shared / "ratings" / name)
     read, stored = read_ratings([source]).ratings, exam_ratings(add(None, source.content.decode()))

@@ -1,6 +1,9 @@
+import threading
+import time
 from datetime import timedelta
 
 import pytest
+from django.db import connection, transaction
 from django.utils import timezone
 from django_q.exceptions import TimeoutException
 from django_q.models import OrmQ, Schedule
@@ -8,7 +11,7 @@ from django_q.models import OrmQ, Schedule
 from evenmark import tasks
 from evenmark.errors import InputError
 from evenmark.models import Course, Job
-from evenmark.services.jobs import RECOVER, cancel_job, recover_jobs, start_job
+from evenmark.services.jobs import LONG_LOCK_SECONDS, RECOVER, cancel_job, recover_jobs, start_job
 
 
 @pytest.fixture
@@ -110,6 +113,30 @@ def test_lost_message_is_sent_again_but_not_at_every_look(job, django_capture_on
 
 def test_job_with_a_heartbeat_is_left_alone(job):
     Job.objects.update(state="running", attempt=3)
+    recover_jobs()
+    assert Job.objects.get().state == "running"
+
+
+@pytest.mark.django_db(transaction=True)
+def test_silence_behind_a_long_import_is_not_taken_for_death(job):
+    fall_silent(job, state="running", attempt=1)
+    waiting = threading.Event()
+
+    def notice_begin(execute, sql, *args):
+        if sql.startswith("BEGIN"):
+            waiting.set()
+        return execute(sql, *args)
+
+    def look():
+        with connection.execute_wrapper(notice_begin):
+            recover_jobs()
+        connection.close()
+
+    with transaction.atomic():
+        (looker := threading.Thread(target=look)).start()
+        assert waiting.wait(60)
+        time.sleep(2 * LONG_LOCK_SECONDS)
+    looker.join()
     recover_jobs()
     assert Job.objects.get().state == "running"
 
