@@ -28,8 +28,7 @@ def assemble(
     entries = respell(entries, choices, notes)
     examinees = tuple(sorted(set(entries.keys[Role.EXAMINEE].texts) - {""}))
     missing = entries.take(~marked & ~entries.keys[Role.EXAMINEE].blank())
-    if not marked.all():
-        entries = entries.take(marked)
+    entries = entries.take(marked)
     if rubric:
         entries, rubric = apply_rubric(entries, rubric, faults, notes)
     else:
@@ -92,7 +91,7 @@ def _once_each(entries: Entries, cell: Integers, faults: Faults, notes: list[str
 def _absent(
     missing: Entries, codes: Integers, examinees: tuple[str, ...], raters: tuple[str, ...]
 ) -> Integers:
-    """An entry for each examinee without marks: under their own rater, if that one marked at all."""
+    """An entry for each examinee without marks: under their own rater, if that one has marks."""
     unmarked = np.flatnonzero(np.bincount(codes[0], minlength=len(examinees)) == 0)
     place = {name: index for index, name in enumerate(raters)}
     named = missing.keys[Role.RATER]

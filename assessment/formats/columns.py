@@ -21,7 +21,7 @@ LETTER_GRADES = frozenset([*"sabcdef○◯〇◎△×優良可", "不可", *(a +
 
 @dataclass
 class Candidates:
-    """The open columns' cells as `numbers.parse` gives them. `sure` columns are marks for certain."""
+    """The open columns' cells as `numbers.parse` gives them. `sure` ones are certainly marks."""
 
     roles: Roles
     values: dict[int, Floats]
@@ -56,6 +56,9 @@ class Candidates:
     def drop_named(self) -> None:
         """Leave out totals, grades and comments; but a lone "Total" or "Grade" is the mark."""
         reasons = {at: words.why_not_marks(self.roles.table.headings[at]) for at in self.unsure}
+        for at in [at for at in reasons if self.roles.table.words[at] in words.INITIALS]:
+            if not np.any(self.values[at][np.isfinite(self.values[at])] % 0.5):
+                del reasons[at]
         if not any(self.has_numbers(at) for at in self.values if not reasons.get(at)):
             kinds = list(words.NOT_MARKS)[:2]
             lone = [at for at in reasons if reasons[at] in kinds and self.has_numbers(at)]
@@ -71,7 +74,9 @@ class Candidates:
         """Numbers under no heading may be marks that slipped along their row."""
         table = self.roles.table
         for at in [at for at in self.unsure if not table.headings[at]]:
-            if _counts_rows(self.values[at]):
+            leading = not any(table.headings[:at]) and Role.EXAMINEE in self.roles.keys
+            distinct = len(set(self.values[at].tolist())) == len(table.rows)
+            if _counts_rows(self.values[at]) or (leading and distinct):
                 self.ignore(at, "it numbers the rows")
             elif not self.has_numbers(at):
                 self.ignore(at, "text")
@@ -112,7 +117,7 @@ class Candidates:
             raise self.roles.ask(at, "is mostly the sum of the other columns", MARKS_OR_NOT)
 
     def question_strangers(self) -> None:
-        """Ask about numbers unlike the other marks, and about a "Task" that is like them."""
+        """Ask about numbers that are unlike the other marks."""
         marks = {at: v[np.isfinite(v)] for at, v in self.values.items() if self.has_numbers(at)}
         tops = sorted(cells.max() for cells in marks.values())
         for at in [at for at in self.unsure if at in marks and len(marks) > 1]:
@@ -122,14 +127,26 @@ class Candidates:
                     role for role in (Role.EXAMINEE, Role.RATER) if role not in self.roles.keys
                 ]
                 raise self.roles.ask(at, "is unlike the other marks", (*MARKS_OR_NOT, *could_be))
-        for role in (Role.TASK, Role.TIME, Role.CRITERION):
+
+    def question_keys(self) -> None:
+        """Ask about a "Task" or a "Tutor" that tells no rows apart, and may be marks itself."""
+        tops = sorted(
+            v[np.isfinite(v)].max() for at, v in self.values.items() if self.has_numbers(at)
+        )
+        headings = (self.roles.table.words[at] for at in self.values)
+        criteria = self.sure - set(self.roles.chosen) or any(
+            map(words.CRITERION_HEADING.fullmatch, headings)
+        )
+        for role in (Role.TASK, Role.TIME, Role.CRITERION, *([] if criteria else [Role.RATER])):
             at, *more = self.roles.keys.get(role, [-1])
             if at < 0 or more or at in self.roles.chosen or not tops:
                 continue
             cells = numbers.parse_all(self.roles.key(role).texts)
+            if np.isinf(cells).any() or words.names_an_id(self.roles.table.words[at]):
+                continue
             others = [self.roles.key(other) for other in self.roles.keys if other is not role]
             needed = not others or count_distinct(others) < len(self.roles.table.rows)
-            if len(cells) > 1 and np.nan_to_num(cells).max() <= tops[-1] and not needed:
+            if len(cells) > 1 and np.nan_to_num(cells).max() <= 2 * tops[-1] and not needed:
                 raise self.roles.ask(at, "has numbers like the marks", (role, *MARKS_OR_NOT))
 
 

@@ -30,8 +30,10 @@ def find_derived(marks: Floats) -> Derived:
     kept = np.ones(width, np.bool_)
     likely = []
     for column in largest_first[: MOST_COLUMNS if width <= MOST_COLUMNS else 3]:
-        kept[column] = False
         rows = marks[np.isfinite(marks[:, column])]
+        if 2 * len(rows) < len(marks):
+            continue
+        kept[column] = False
         target, others = rows[:, column], rows[:, kept]
         equal = np.isclose(target, np.nansum(others, axis=1))
         # A sum of one term, or the same full marks again and again, shows nothing.
@@ -40,7 +42,7 @@ def find_derived(marks: Floats) -> Derived:
         if (equal.all() and cases >= 3) or _is_mean(target, others) or _is_weighted(target, others):
             continue
         kept[column] = True
-        if cases and equal[telling].mean() >= MOSTLY:
+        if cases and min(equal.mean(), equal[telling].mean()) >= MOSTLY:
             likely.append(column)
     return Derived(np.flatnonzero(~kept).tolist(), likely)
 

@@ -23,7 +23,7 @@ def check_marks(name: str, count: int) -> None:
 
 @dataclass(frozen=True, eq=False)
 class Entries:
-    """One entry for each mark; a missing one is NaN. `heading` is blank where rows hold one mark."""
+    """One entry for each mark; a missing one is NaN. `heading` is blank in the long layout."""
 
     keys: dict[Role, Column]
     score: Floats

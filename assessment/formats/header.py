@@ -60,6 +60,7 @@ def _is_continued(sheet: Sheet, index: int) -> bool:
     if index + 1 >= len(sheet):
         return False
     upper, lower = sheet.codes[index : index + 2] > 0
-    if lower[upper.argmax()] or not (lower & ~upper).any():
+    above, below = sheet.codes[index : index + 2, upper.argmax()]
+    if below not in (0, above) or not (lower & ~upper).any():
         return False
     return all(any(map(str.isalpha, text)) for text in sheet.row(index + 1) if text)

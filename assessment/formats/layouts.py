@@ -64,11 +64,13 @@ def plan_table(table: Headed, choices: ReadChoices, criteria: Collection[str], a
     found.drop_unheaded()
     layout = _layout(found, choices, criteria, alone)
     marks = list(found.values)
+    if not marks:
+        raise NoMarks(f"{place} has no marks: every column of numbers was left out.")
     counts = Counter(words.fold(table.names[at]) for at in marks)
     if twice := [table.names[at] for at in marks if counts[words.fold(table.names[at])] > 1]:
         raise InputError(
             f"{place} has more than one column headed {listing(dict.fromkeys(twice))}. If each set "
-            "is one rater's or one task's, put the sets below each other, with a column that says so."
+            "is one rater's or one task's, stack the sets, and add a column that says which."
         )
     if ACROSS.get(layout) in roles.keys:
         raise InputError(
@@ -84,11 +86,16 @@ def _require_keys(found: Candidates, choices: ReadChoices, alone: bool) -> None:
     texts = [at for at in others if found.is_text(at)]
 
     def repeats() -> bool:
-        return count_distinct(map(roles.key, keys)) < len(roles.table.rows)
+        """Whether the keys leave so many different rows alike that another must be missing."""
+        rows = {row.tobytes() for row in roles.table.rows.codes}
+        return 1.5 * count_distinct(map(roles.key, keys)) <= len(rows)
 
     if Role.EXAMINEE not in keys and choices.layout != Layout.EXAMINEES:
         if not keys or found.scores() or choices.layout or repeats():
-            raise roles.ask_for(Role.EXAMINEE, texts + [at for at in others if at not in texts])
+            hint = " If each column is one examinee, add a “rater” column."
+            wide = Role.CRITERION in keys and Role.RATER not in keys and not found.scores()
+            offered = texts + [at for at in others if at not in texts]
+            raise roles.ask_for(Role.EXAMINEE, offered, hint if wide else "")
         if texts:
             raise roles.ask(texts[0], "may name the examinees", (Role.EXAMINEE, Role.IGNORED))
     if Role.RATER in keys or choices.layout == Layout.RATERS:
@@ -136,6 +143,7 @@ def _layout(
         if found.scores() or words.why_not_marks(heading):
             return Layout.LONG
     found.question_strangers()
+    found.question_keys()
     if chosen:
         return chosen
     if Role.RATER in keys:

@@ -54,7 +54,7 @@ def _read_entries(
     criteria = {fold(each.name) for each in rubric.criteria} if rubric else set()
     plans: list[Plan] = []
     for file in files:
-        planned, unread = plan_file(as_sheets(file), choices, criteria, alone=len(files) == 1)
+        planned, unread = plan_file(as_sheets(file), choices, criteria, only_file=len(files) == 1)
         plans += planned
         notes += unread
     parts = list(zip(plans, name_parts(plans, choices), strict=True))

@@ -44,7 +44,7 @@ def parse_all(texts: Sequence[str]) -> Floats:
 def parse_marks(texts: Sequence[str], decimal: str, place: str) -> Floats:
     """As `parse_all`, but asks about "1,250" unless the other marks show what a comma means."""
     values = parse_all(texts)
-    numbers = {int(at): _plain(texts[at]) for at in np.flatnonzero(np.isfinite(values))}
+    numbers = {at: _plain(texts[at]) for at in np.flatnonzero(np.isfinite(values)).tolist()}
     doubtful = {at: text for at, text in numbers.items() if MAYBE_THOUSANDS.fullmatch(text)}
     commas = any("," in text for at, text in numbers.items() if at not in doubtful)
     for at, text in doubtful.items():

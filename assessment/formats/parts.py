@@ -7,6 +7,7 @@ from collections.abc import Collection, Sequence
 from assessment.formats import words
 from assessment.formats.choices import PARTS_LABELS, ReadChoices, Role, ambiguous
 from assessment.formats.faults import listing, quote
+from assessment.formats.header import Headed
 from assessment.formats.layouts import NoMarks, Plan, plan_table
 from assessment.formats.roles import marks_table
 from evenmark.errors import InputError
@@ -17,27 +18,37 @@ PART_ROLES = {"raters": Role.RATER, "tasks": Role.TASK, "criteria": Role.CRITERI
 
 
 def plan_file(
-    sheets: list[Sheet], choices: ReadChoices, criteria: Collection[str], alone: bool
+    sheets: list[Sheet], choices: ReadChoices, criteria: Collection[str], only_file: bool
 ) -> tuple[list[Plan], list[str]]:
     """Plans for the sheets of one file that hold marks, and notes on the others."""
     sheets = chosen_sheets(sheets, choices.sheet)
     tables = [marks_table(sheet, choices) for sheet in sheets]
     usual = [each for each in tables if not words.OTHER_SHEET.fullmatch(words.word(each.rows.name))]
+    known = {text for each in usual if each.recognised for text in each.words if text}
+    alike = [each for each in usual if each.recognised or known.intersection(each.words)]
     headed = [each for each in tables if each.recognised]
-    likely = [each for each in usual if each.recognised] or headed or usual or tables
-    alone = choices.parts != "raters" if choices.parts else alone and len(likely) == 1
-    plans, failures = [], []
-    for table in likely:
-        try:
-            plans.append(plan_table(table, choices, criteria, alone))
-        except NoMarks as error:
-            failures.append(error)
+    failures: list[NoMarks] = []
+
+    def plan_all(group: list[Headed], alone: bool) -> list[Plan]:
+        plans = []
+        for table in group:
+            try:
+                alone = choices.parts != "raters" if choices.parts else alone
+                plans.append(plan_table(table, choices, criteria, alone))
+            except NoMarks as error:
+                failures.append(error)
+        if len(plans) == 1 and len(group) > 1:
+            # Without neighbours after all, so they do not settle what its columns stand for.
+            name = plans[0].roles.table.rows.name
+            return plan_all([each for each in group if each.rows.name == name], only_file)
+        return plans
+
+    attempts = (
+        plan_all(group, only_file and len(group) == 1) for group in (alike, headed, usual or tables)
+    )
+    plans = next(filter(None, attempts), None)
     if not plans:
         raise failures[0]
-    if failures and len(plans) == 1 and not choices.sheet:
-        # Alone after all, so what its columns stand for is not settled by its neighbours.
-        (table,) = (each for each in likely if each.rows.name == plans[0].roles.table.rows.name)
-        plans = [plan_table(table, choices, criteria, choices.parts != "raters")]
     read = {plan.roles.table.rows.name for plan in plans}
     unread = [sheet.name for sheet in sheets if sheet.name not in read]
     note = f"{sheets[0].file}: left out the sheet {listing(unread)} (not a table of marks)."

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
-from assessment.formats import words
+from assessment.formats import numbers, words
 from assessment.formats.choices import ROLE_LABELS, Ambiguous, Answer, ReadChoices, Role
 from assessment.formats.entries import KEY_ROLES
 from assessment.formats.faults import listing, quote
@@ -41,14 +41,14 @@ class Roles:
     def ask(self, column: int, doubt: str, roles: Iterable[Role]) -> Ambiguous:
         return ask_role(self.table.rows.place, self.table.names[column], doubt, roles)
 
-    def ask_for(self, role: Role, columns: list[int]) -> InputError:
+    def ask_for(self, role: Role, columns: list[int], hint: str = "") -> InputError:
         """The question of which column has the role, or the refusal if none could."""
         place, names = self.table.rows.place, self.table.names
         offered = [names[at] for at in columns if at not in self.chosen][:MOST_ANSWERS]
         if not offered:
             return InputError(f"{place} has no column for the {role}. Add one headed “{role}”.")
         answers = [Answer(f"{name}={role}", name) for name in offered]
-        return Ambiguous(f"{place}: which column holds the {role}?", "roles", answers)
+        return Ambiguous(f"{place}: which column holds the {role}?{hint}", "roles", answers)
 
 
 def ask_role(place: str, name: str, doubt: str, roles: Iterable[Role]) -> Ambiguous:
@@ -85,7 +85,7 @@ def find_roles(table: Headed, choices: ReadChoices, criteria: Collection[str] = 
     by_name = chosen_roles(choices)
     folded = [words.fold(name) for name in table.names]
     roles = Roles(table, {at: by_name[name] for at, name in enumerate(folded) if name in by_name})
-    filled = table.rows.codes.any(axis=0)
+    filled = table.rows.codes.max(axis=0) > 0
     ranked: dict[Role, list[tuple[int, int]]] = {role: [] for role in KEY_ROLES}
     for at, text in enumerate(table.words):
         if roles.chosen.get(at) is Role.IGNORED:
@@ -98,6 +98,10 @@ def find_roles(table: Headed, choices: ReadChoices, criteria: Collection[str] = 
         elif text in words.KEYS and folded[at] not in criteria:
             role, rank = words.KEYS[text]
             ranked[role].append((rank, at))
+    # "Tutor" and "Teacher" side by side over numbers head their marks, not their names.
+    numeric = [(rank, at) for rank, at in ranked[Role.RATER] if _may_be_marks(table, at)]
+    if len(numeric) > 1:
+        ranked[Role.RATER] = [each for each in ranked[Role.RATER] if each not in numeric]
     for role, candidates in ranked.items():
         columns = [at for _, at in sorted(candidates)]
         if role not in roles.keys and (picked := _pick(roles, role, columns)):
@@ -105,6 +109,12 @@ def find_roles(table: Headed, choices: ReadChoices, criteria: Collection[str] = 
         for at in set(columns) - set(roles.keys.get(role, ())):
             roles.ignored[at] = f"another column names the {role}"
     return roles
+
+
+def _may_be_marks(table: Headed, column: int) -> bool:
+    if words.names_an_id(table.words[column]):
+        return False
+    return all(numbers.parse(text) != numbers.TEXT for text in table.rows.columns(column).texts)
 
 
 def _pick(roles: Roles, role: Role, columns: list[int]) -> list[int]:

@@ -10,6 +10,7 @@ from assessment.formats.choices import DEFAULT_CHOICES, ReadChoices, Role
 from assessment.formats.faults import Faults, quote
 from assessment.formats.files import as_sheets, open_file
 from assessment.formats.header import Headed, find_header
+from assessment.formats.summaries import is_units
 from assessment.ratings import Criterion, Rubric, Task
 from evenmark.errors import InputError
 from evenmark.tables import Source
@@ -18,11 +19,13 @@ HEADINGS = {
     "criterion": " ".join(words.KEY_WORDS[Role.CRITERION]) + " name",
     "task": " ".join(words.KEY_WORDS[Role.TASK]),
     "levels": "levels level scale range scores marks 段階 評価段階 レベル 水準 尺度",
-    "min": "min minimum lowest minscore minmark minpoints minimumscore 最小 最小値 最低 最低点 下限",
+    "min": "min minimum lowest minscore minmark minpoints minimumscore"
+    " 最小 最小値 最低 最低点 下限",
     "max": "max maximum highest maxscore maxmark maxmarks maxpoints maximumscore maximummark outof"
     " points pointspossible 最大 最大値 最高 最高点 上限 満点 配点",
     "step": "step increment 刻み",
-    "weight": "weight weights weighting criterionweight 重み ウェイト ウエイト 比重 係数 倍率",
+    "weight": "weight weights weighting wt multiplier factor coefficient criterionweight"
+    " 重み ウェイト ウエイト 比重 係数 倍率",
     "task weight": "taskweight taskweighting 課題の重み 課題重み 課題ウェイト 設問の重み",
     "optional": "optional taskoptional optionaltask elective 選択 任意 選択課題 選択問題",
 }
@@ -30,6 +33,7 @@ FIELDS = {text: name for name, texts in HEADINGS.items() for text in texts.split
 YES = {"yes", "y", "true", "1", "x", "✓", "optional", "はい", "○", "◯", "〇", "選択", "任意"}
 NO = {"no", "n", "false", "0", "-", "required", "いいえ", "必須"}
 RANGE = re.compile(r"(-?[0-9.,]+?) ?(?:[-–—~〜]|\.\.|to) ?(-?[0-9.,]+)")
+PERCENT = ("%", "％")
 MOST_LEVELS = 1_001
 
 
@@ -41,9 +45,15 @@ def read_rubric(source: Source, choices: ReadChoices = DEFAULT_CHOICES) -> Rubri
     stated: dict[tuple[str, str], float | bool] = {}
     faults = Faults()
     rows = _rows(table)
+    if not rows:
+        raise InputError(f"{table.rows.place} has no criteria below its headings.")
+    has_tasks = any("task" in row for row in rows.values())
+    percents = any(row.get("weight", "").endswith(PERCENT) for row in rows.values())
     for number, row in rows.items():
         try:
-            if not row.get("task") and any(other.get("task") for other in rows.values()):
+            if percents and not row.get("weight", "").endswith(PERCENT):
+                raise InputError("the weight is not a percentage, but those of other rows are.")
+            if has_tasks and "task" not in row:
                 raise InputError("the task is blank, but other rows name one.")
             new = _criterion(row)
             known = criteria.setdefault(words.fold(new.name), new)
@@ -106,8 +116,8 @@ def _rows(table: Headed) -> dict[int, dict[str, str]]:
     rows = {}
     for index, number in enumerate(table.rows.row_numbers.tolist()):
         cells = table.rows.row(index)
-        for heading, text in zip(table.headings, cells, strict=True):
-            if not heading and numbers.NUMBER.fullmatch(text):
+        for at, (heading, text) in enumerate(zip(table.headings, cells, strict=True)):
+            if not heading and numbers.NUMBER.fullmatch(text) and any(table.headings[:at]):
                 raise InputError(
                     f"{table.rows.place}, row {number}: {quote(text)} is under no heading. "
                     "Put quotes round a list of levels, or part them with spaces."
@@ -115,7 +125,7 @@ def _rows(table: Headed) -> dict[int, dict[str, str]]:
         row = {name: cells[at] for name, at in columns.items() if cells[at]}
         label = words.word(row.get("criterion") or row.get("task", ""))
         total = len(table.rows) > 1 and words.TOTAL.fullmatch(label)
-        if row and not total and list(row.values()) != ["```"]:
+        if not total and not is_units(list(row.values())) and list(row.values()) != ["```"]:
             rows[number] = row
     return rows
 
@@ -159,7 +169,7 @@ def _number(row: dict[str, str], name: str, default: float) -> float:
 
 def _weight(row: dict[str, str], name: str) -> float:
     text = row.get(name, "1")
-    percent = text.endswith(("%", "％"))
+    percent = text.endswith(PERCENT)
     weight = _number({name: text[:-1] if percent else text}, name, 1)
     if weight < 0:
         raise InputError(f"the {name} cannot be negative.")

@@ -89,9 +89,9 @@ def apply_rubric(
         ),
     )
     belongs[pairs] = False
-    for each, unmarked in zip(rubric.tasks, belongs, strict=True):
+    for owner, unmarked in zip(rubric.tasks, belongs, strict=True):
         if unmarked.any():
-            within = f" in the task {quote(each.name)}" if each.name else ""
+            within = f" in the task {quote(owner.name)}" if owner.name else ""
             notes.append(f"No one has a mark for {listing(np.array(names)[unmarked])}{within}.")
     return entries, rubric
 

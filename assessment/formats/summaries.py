@@ -23,15 +23,17 @@ def summary_rows(roles: Roles, criteria: Collection[str]) -> Booleans:
     summary = np.zeros(len(rows), np.bool_)
     if not keys:
         return summary
+    blanks = np.sum([column.blank() for column in keys.values()], axis=0)
     for role, column in keys.items():
         labelled = column.where(_is_label)
+        if {words.word(text) for text in column.take(labelled).texts} <= words.INITIALS:
+            labelled &= blanks > 0
         if role is Role.CRITERION:
             labelled |= column.where(_is_comment)
             labelled &= ~column.where(lambda text: words.fold(text) in criteria)
         # Where every row is a "Total", totals are the marks.
         if not labelled.all():
             summary |= labelled
-    blanks = np.sum([column.blank() for column in keys.values()], axis=0)
     unnamed = next(iter(keys[role] for role in Role if role in keys)).blank()
     extreme = np.any([each.where(lambda t: t.lower() in NAMES_TOO) for each in keys.values()], 0)
     doubtful = unnamed | (extreme & (blanks == len(keys) - 1))
@@ -48,9 +50,16 @@ def summary_rows(roles: Roles, criteria: Collection[str]) -> Booleans:
             bound = NAMES_TOO[named[0].lower()].reduce(_marks(roles, body), axis=0)
             summary[index] = len(keys) > 1 or (summary.any() and _agree(marks, bound))
         elif not named:
-            labelled = any(_is_label(text) or text.lower() in NAMES_TOO for text in cells)
-            summary[index] = labelled or (not body[index:].any() and _sums(marks, roles, body))
+            says_so = any(_is_label(text) or text.lower() in NAMES_TOO for text in cells)
+            summary[index] = says_so or (not body[index:].any() and _sums(marks, roles, body))
     return summary
+
+
+def is_units(cells: list[str]) -> bool:
+    """Whether the row only glosses the headings, as "(0-4)" does."""
+    return all(
+        text.startswith(("(", "[", "（")) or numbers.DASHES.fullmatch(text) for text in cells
+    )
 
 
 def _is_label(text: str) -> bool:
@@ -67,7 +76,7 @@ def _is_comment(text: str) -> bool:
 def _is_remark(cells: list[str], named: list[str]) -> bool:
     """A row of units, or a footnote: a lone name with no marks is an absent examinee instead."""
     filled = [text for text in cells if text]
-    if all(text.startswith(("(", "[", "（")) for text in filled):
+    if is_units(cells) or (named and all(map(numbers.DASHES.fullmatch, named))):
         return True
     if len(filled) > 1 or not named:
         return False

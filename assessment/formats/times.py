@@ -11,7 +11,7 @@ from assessment.formats.faults import quote
 from assessment.formats.numbers import NUMBER, parse
 from assessment.formats.words import fold
 
-MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
+MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 MONTH = rf"(?P<m>{'|'.join(MONTHS)})[a-z]*\.?"
 DAY, YEAR = r"(?P<d>\d\d?)(?:st|nd|rd|th)?", r"(?P<y>\d{4}|\d\d)"
 CLOCK = (
@@ -25,7 +25,7 @@ DATES = [
     rf"{MONTH} {DAY},? {YEAR}",
 ]
 SPREADSHEET_EPOCH = datetime(1899, 12, 30)
-SPREADSHEET_DAYS = (20_000, 80_000)
+SPREADSHEET_DAYS = (30_000, 60_000)  # 1982 to 2064, as a date shows without its format.
 
 
 def time_order(times: Iterable[str]) -> list[str]:
@@ -49,16 +49,16 @@ def standard_times(texts: Sequence[str], dates: str, place: str) -> dict[str, st
     fields = {text: _fields(plain[text]) for text in texts if text not in moments}
     day_first = _day_first(fields, dates, place)
     moments |= {text: moment for text in fields if (moment := _moment(fields[text], day_first))}
+    numbers = {text: parse(plain[text]) for text in texts if NUMBER.fullmatch(plain[text])}
+    if all(SPREADSHEET_DAYS[0] < days < SPREADSHEET_DAYS[1] for days in numbers.values()):
+        for text, days in numbers.items():
+            moments[text] = SPREADSHEET_EPOCH + timedelta(seconds=round(days * 86_400))
     spelling, labels = {}, dict[str, str]()
     for text in sorted(texts):
-        moment = moments.get(text)
-        number = parse(plain[text]) if NUMBER.fullmatch(plain[text]) else None
-        if moments and number and SPREADSHEET_DAYS[0] < number < SPREADSHEET_DAYS[1]:
-            moment = SPREADSHEET_EPOCH + timedelta(seconds=round(number * 86_400))
-        if moment:
+        if moment := moments.get(text):
             spelling[text] = moment.isoformat(" ").removesuffix(" 00:00:00")
-        elif number is not None:
-            spelling[text] = f"{number:.15g}"
+        elif text in numbers:
+            spelling[text] = f"{numbers[text]:.15g}"
         elif clock := re.fullmatch(r"(\d\d?):(\d\d)(?::00)?", plain[text]):
             spelling[text] = f"{clock[1]:0>2}:{clock[2]}"
         else:

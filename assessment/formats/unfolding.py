@@ -23,7 +23,7 @@ def unfold(plan: Plan, given: dict[Role, str], decimal: str, faults: Faults) -> 
         wanted[0] |= ~wanted.any(axis=0)
     else:
         wanted[:, 0] |= ~wanted.any(axis=1)
-    check_marks(table.rows.place, np.count_nonzero(wanted))
+    check_marks(table.rows.place, int(wanted.sum()))
     row, column = np.nonzero(wanted)
     cell = Column(block.texts, block.codes[wanted])
     headings = Column([table.names[at] for at in plan.marks], column.astype(np.int32))
@@ -79,6 +79,10 @@ def omissions(plan: Plan, shown: Preview) -> list[str]:
     notes = [
         f"{shown.name}: left out {listing(names)} ({why})." for why, names in by_reason.items()
     ]
+    if shown.encoding.startswith("cp"):
+        notes.append(
+            f"{shown.name}: read as {shown.encoding}. If names look wrong, choose another."
+        )
     if plan.skipped:
         rows = f"row{'s' * (len(plan.skipped) > 1)} {listing(plan.skipped, str)}"
         notes.append(f"{shown.name}: left out {rows} (a total, an average or a remark).")

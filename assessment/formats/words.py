@@ -9,8 +9,9 @@ BRACKETED = re.compile(r"\(.*?\)|\[.*?\]|【.*?】|/\s*\d+$|\bout of \d+$")
 
 
 def fold(text: str) -> str:
-    """The text without differences of case, width or spacing."""
-    return "".join(unicodedata.normalize("NFKC", text).casefold().split())
+    """The text without differences of case, width or spacing, or a full stop at its end."""
+    folded = "".join(unicodedata.normalize("NFKC", text).casefold().split())
+    return folded.rstrip(".。") or folded
 
 
 def word(heading: str) -> str:
@@ -66,7 +67,7 @@ KEY_WORDS = {
         f"{NAME} {ID}",
     ),
     Role.TASK: _spellings(
-        "task prompt assignment station question 課題 設問 問題 タスク", f"{NAME} {ID}"
+        "task prompt topic assignment station question 課題 設問 問題 タスク", f"{NAME} {ID}"
     ),
     Role.TIME: [
         *_spellings("timestamp datetime markedat gradedat ratedat 日時 採点日時 タイムスタンプ"),
@@ -82,8 +83,8 @@ KEYS = {
     for rank, text in reversed(list(enumerate(texts)))
 }
 SCORES = set(
-    _spellings("score mark rating point pt value 点数 得点 評点 点 スコア 評価 評価点 評定値 素点")
-)
+    _spellings("score mark rating point value 点数 得点 評点 点 スコア 評価 評価点 評定値 素点")
+) | {"pts"}
 
 TOTAL = re.compile(
     r"(grand|sub|raw|weighted|final|overall|class|row|column|rater|exam|essay)?"
@@ -92,10 +93,12 @@ TOTAL = re.compile(
     r"|(final|overall|raw|weighted|adjusted)(score|mark|points)|percent(age)?|pct|%|σ|∑"
     r"|.*(合計|小計|総計|平均)(点|値|得点|点数)?\d*|計|総点|総得点|総合点|総合得点|得点率|中央値|標準偏差"
 )
+# Short enough to be someone's initials or name as well.
+INITIALS = {"sd", "ave"}
 NOT_MARKS = {
     "a total or an average": TOTAL,
     "a grade or a rank": re.compile(
-        r"(final|letter|overall)?grade|final|result|rank(ing)?|pass(ed|fail)?|status|outcome"
+        r"(final|letter|overall)?grade|final|agreed(mark|score)?|diff(erence)?|差|点差|result|rank(ing)?|pass(ed|fail)?|status|outcome"
         r"|成績|評定|評語|総合評価|判定|合否|順位|偏差値|結果"
     ),
     "a comment": re.compile(
@@ -131,6 +134,11 @@ OTHER_SHEET = re.compile(
 def key_role(heading: str) -> Role | None:
     """The role of a column that says whose mark it is, or for what."""
     return KEYS.get(word(heading), (None, 0))[0]
+
+
+def names_an_id(text: str) -> bool:
+    """Whether the word ends as "raterid" does, so that numbers under it are no marks."""
+    return text.endswith(tuple(ID.split()))
 
 
 def why_not_marks(heading: str) -> str:

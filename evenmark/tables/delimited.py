@@ -21,7 +21,7 @@ from evenmark.tables.values import Source
 ENCODINGS = ["utf_8", "utf_16", "cp932", "cp1252"]
 SEPARATORS = "\t;,|"
 SAMPLE_ROWS = 100
-BLOCK = re.compile(r"(?s:.{1,200000})[^\r\n]*(?:\r\n?|\n)?")
+BLOCK = re.compile(rf"(?s:.{{1,200000}})([^\r\n]{{0,{limits.MAX_LINE + 1}}})(?:\r\n?|\n)?")
 
 
 class Text(NamedTuple):
@@ -35,10 +35,9 @@ class Text(NamedTuple):
         """The lines with their ends, a block at a time: StringIO takes four bytes a character."""
         start = 0
         while block := BLOCK.match(self.content, start):
+            limits.check(self.name, "characters in a line", len(block[1]), limits.MAX_LINE)
             start = block.end()
-            if block[0].endswith("\r") and self.content.startswith("\n", start):
-                start += 1
-            yield from StringIO(self.content[block.start() : start], newline="")
+            yield from StringIO(block[0], newline="")
 
 
 def decode(source: Source, encoding: str = "") -> Text:
@@ -47,7 +46,9 @@ def decode(source: Source, encoding: str = "") -> Text:
         allowed = [codecs.lookup(encoding).name] if encoding else ENCODINGS
     except (LookupError, ValueError) as error:
         raise InputError(f"“{encoding}” is not an encoding. Try utf-8 or cp932.") from error
-    best = from_bytes(source.content, cp_isolation=allowed, threshold=1.0).best()
+    fits = from_bytes(source.content, cp_isolation=allowed, threshold=9, preemptive_behaviour=False)
+    # Valid UTF-8 is no accident, however odd its names look to the library's ranking.
+    best = min(fits, key=lambda fit: (fit.encoding != "utf_8", fit), default=None)
     if best is None:
         raise InputError(
             f"{source.name} is not a workbook, nor text in {' or '.join(allowed)}. "

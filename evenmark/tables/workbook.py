@@ -4,7 +4,7 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import IO
 
 from python_calamine import (
@@ -92,7 +92,8 @@ def _rows(sheet: CalamineSheet) -> Iterator[list[str]]:
     for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
         starting.setdefault(top, []).append((column, bottom))
     merged: list[tuple[int, int, str]] = []
-    for number, cells in enumerate(sheet.iter_rows(preserve_errors=True)):
+    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+    for number, cells in enumerate(rows):
         row = left + [cell if type(cell) is str else _text(cell) for cell in cells]
         if merged or number in starting:
             merged = [each for each in merged if each[1] >= number]

@@ -1,0 +1,1 @@
+"""Specification files of Linacre's Facets program, and their data."""
