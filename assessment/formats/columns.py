@@ -89,9 +89,9 @@ class Candidates:
                 )
 
     def drop_text(self) -> None:
-        for at in self.unsure:
+        for at in sorted(set(self.unsure) - set(self.scores())):
             cells = self.values[at]
-            if not np.isinf(cells).any() or at in self.scores():
+            if not np.isinf(cells).any():
                 continue
             if self.is_text(at):
                 texts = self.roles.table.rows.columns(at).texts

@@ -82,7 +82,7 @@ def plan_table(table: Headed, choices: ReadChoices, criteria: Collection[str], a
 def _require_keys(found: Candidates, choices: ReadChoices, alone: bool) -> None:
     """Ask where a column under an unknown heading may be the examinee or the rater."""
     roles, keys = found.roles, found.roles.keys
-    others = [at for at in found.unsure if at not in found.scores()]
+    others = sorted(set(found.unsure) - set(found.scores()))
     texts = [at for at in others if found.is_text(at)]
 
     def repeats() -> bool:

@@ -113,6 +113,8 @@ def _rows(table: Headed) -> dict[int, dict[str, str]]:
             raise InputError(f"{table.rows.place} has more than one column for “{name}”.")
         if name:
             columns.setdefault(name, at)
+    if "weight" not in columns:
+        _refuse_unknown_numbers(table)
     rows = {}
     for index, number in enumerate(table.rows.row_numbers.tolist()):
         cells = table.rows.row(index)
@@ -128,6 +130,18 @@ def _rows(table: Headed) -> dict[int, dict[str, str]]:
         if not total and not is_units(list(row.values())) and list(row.values()) != ["```"]:
             rows[number] = row
     return rows
+
+
+def _refuse_unknown_numbers(table: Headed) -> None:
+    """They may be the weights under another name, unless they count the rows."""
+    for at, text in enumerate(table.words):
+        values = numbers.parse_all(table.rows.columns(at).cells()).tolist()
+        numeric = values and all(map(math.isfinite, values))
+        if text and text not in FIELDS and numeric and values != list(range(1, len(values) + 1)):
+            raise InputError(
+                f"{table.rows.place}: what the numbers under {quote(table.headings[at])} mean is "
+                "not known. If they are weights, head them “weight”; if not, delete them."
+            )
 
 
 def _criterion(row: dict[str, str]) -> Criterion:

@@ -57,6 +57,7 @@ def test_a_step_gives_levels():
         ("criterion,max,weight\na,3,-1", "row 2: the weight cannot be negative"),
         ("criterion,max,weight\na,3,0", "no criterion that carries any weight"),
         ("criterion,max,weight\na,3,60%\nb,3,", "row 3: the weight is not a percentage"),
+        ("No.,criterion,max,Share\n1,a,3,2\n2,b,3,1", "the numbers under “Share”"),
         ("criterion,max\na,3\nA,4", "row 3: “A” has another scale"),
         ("task,criterion,max\nT,a,3\n,b,3", "row 3: the task is blank"),
         ("task,criterion,max,task weight\nT,a,3,1\nT,b,3,2", "row 3: the task's “weight” differs"),
