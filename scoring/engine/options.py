@@ -6,6 +6,7 @@ from dataclasses import dataclass
 DEFAULT_MODEL = "evenmark"
 MODELS = (DEFAULT_MODEL, "yagi-uto", "uto-ueno", "mgrm", "grm")
 ONE_DIMENSIONAL_MODELS = ("uto-ueno", "grm")
+MODELS_WITHOUT_RATERS = ("mgrm", "grm")
 MAX_DIMENSIONS = 6
 
 

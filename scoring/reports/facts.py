@@ -4,10 +4,10 @@ import numpy as np
 from django.utils.translation import gettext as _
 
 from evenmark.arrays import Integers
+from scoring.engine.options import MODELS_WITHOUT_RATERS
 from scoring.engine.results import Result
 from scoring.reports.texts import number
 
-MODELS_WITHOUT_RATERS = ("mgrm", "grm")
 SHORT_SCALE = 10
 
 
