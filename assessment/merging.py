@@ -10,6 +10,7 @@ from assessment.formats.choices import CASE_LABELS, ambiguous
 from assessment.formats.faults import Faults, quote
 from assessment.formats.numbers import show
 from assessment.formats.scales import rubric_spelling
+from assessment.formats.spelling import unpadded
 from assessment.formats.words import fold
 from assessment.markings import MarkingKey, Markings, Marks, group_marks
 from assessment.ratings import Criterion, Ratings, Rubric, observed_rubric
@@ -102,9 +103,11 @@ def _parts(rubric: Rubric) -> set[tuple[str, str]]:
 
 def _known_ids(ids: Sequence[str], known: Collection[str], case: str) -> tuple[str, ...]:
     """The ids, each in the exam's spelling if the user says that the two are one person."""
-    spelling = {fold(each): each for each in sorted(set(known).difference(ids))}
+    spelling = {unpadded(fold(each)): each for each in sorted(set(known).difference(ids))}
     alike = {
-        each: spelling[fold(each)] for each in set(ids).difference(known) if fold(each) in spelling
+        each: twin
+        for each in sorted(set(ids).difference(known))
+        if (twin := spelling.pop(unpadded(fold(each)), None))
     }
     if alike and not case:
         new, old = map(quote, min(alike.items()))

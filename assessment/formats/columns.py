@@ -1,5 +1,6 @@
 """Which of a table's remaining columns hold marks, going by their headings and their cells."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
@@ -17,6 +18,13 @@ from evenmark.tables.sheet import column_letters
 
 MARKS_OR_NOT = (Role.MARKS, Role.IGNORED)
 LETTER_GRADES = frozenset([*"sabcdef○◯〇◎△×優良可", "不可", *(a + b for a in "abcd" for b in "+-")])
+LEVEL_NAMES = re.compile(
+    "(very)?(good|poor|weak|strong)|excellent|outstanding|exemplary|fair|average|proficient"
+    "|(un)?satisfactory|(in)?adequate|competent|developing|emerging|beginning|distinction|merit"
+    "|pass|fail|(exceeds|meets|below)(expectations)?|良い|普通|悪い|秀"
+)
+# "3/5", "60%", "3 pts" and "3 - Good", once folded.
+DRESSED_NUMBER = re.compile(r"[0-9.,]+((/|outof)[0-9.,]+|%|pts?|points?|marks?|[-:=(][^0-9].*)")
 
 
 @dataclass
@@ -48,6 +56,15 @@ class Candidates:
 
     def is_text(self, column: int) -> bool:
         return not self.has_numbers(column) and bool(np.isinf(self.values[column]).any())
+
+    def spells_marks(self, column: int) -> bool:
+        """Whether a column's text is marks of a kind, which must not be left out as remarks."""
+        texts = self.roles.table.rows.columns(column).texts
+        folded = (words.fold(text) for text in texts if np.isinf(numbers.parse(text)))
+        return all(
+            text in LETTER_GRADES or LEVEL_NAMES.fullmatch(text) or DRESSED_NUMBER.fullmatch(text)
+            for text in folded
+        )
 
     def scores(self) -> list[int]:
         """The columns headed "score" or the like."""
@@ -94,9 +111,10 @@ class Candidates:
             if not np.isinf(cells).any():
                 continue
             if self.is_text(at):
-                texts = self.roles.table.rows.columns(at).texts
-                if {words.fold(t) for t in texts if np.isinf(numbers.parse(t))} <= LETTER_GRADES:
-                    raise self.roles.ask(at, "has letters, but marks must be numbers", MARKS_OR_NOT)
+                if self.spells_marks(at):
+                    shown = quote(self.roles.table.rows.columns(at)[np.isinf(cells).argmax()])
+                    doubt = f"has text such as {shown}, but marks must be plain numbers"
+                    raise self.roles.ask(at, doubt, MARKS_OR_NOT)
                 self.ignore(at, "text")
             elif np.isinf(cells).sum() > np.isfinite(cells).sum():
                 raise self.roles.ask(at, "has some numbers, but mostly text", MARKS_OR_NOT)

@@ -56,27 +56,51 @@ def plan_table(table: Headed, choices: ReadChoices, criteria: Collection[str], a
         roles.table = replace(table, rows=table.rows.take(~summary))
     found = Candidates.of(roles, criteria)
     found.drop_named()
-    if not any(map(found.has_numbers, found.values)) and not (
-        found.scores() and found.is_text(found.scores()[0])
+    if not any(map(found.has_numbers, found.values)) and not any(
+        found.is_text(at) and (at in found.scores() or found.spells_marks(at))
+        for at in found.values
     ):
         raise NoMarks(f"{place} has no marks: no column of it holds numbers that could be marks.")
+    _refuse_sets_side_by_side(found, choices)
     _require_keys(found, choices, alone)
     found.drop_unheaded()
     layout = _layout(found, choices, criteria, alone)
     marks = list(found.values)
     if not marks:
         raise NoMarks(f"{place} has no marks: every column of numbers was left out.")
-    counts = Counter(words.fold(table.names[at]) for at in marks)
-    if twice := [table.names[at] for at in marks if counts[words.fold(table.names[at])] > 1]:
-        raise InputError(
-            f"{place} has more than one column headed {listing(dict.fromkeys(twice))}. If each set "
-            "is one rater's or one task's, stack the sets, and add a column that says which."
-        )
+    _refuse_repeats(table, [table.names[at] for at in marks])
     if ACROSS.get(layout) in roles.keys:
         raise InputError(
             f"{place} cannot be {layout}: one column already names the {ACROSS[layout]}."
         )
     return Plan(roles, layout, marks, skipped)
+
+
+def _refuse_sets_side_by_side(found: Candidates, choices: ReadChoices) -> None:
+    """Each rater's columns beside the last one's fit no layout, so a question would mislead."""
+    table = found.roles.table
+    headings = [table.words[at] for at in found.values]
+    names_beside = any(map(words.RATER_HEADING.fullmatch, headings))
+    scores = [at for at in found.unsure if words.NUMBERED_SCORE.fullmatch(table.words[at])]
+    if names_beside and scores and choices.layout != Layout.RATERS:
+        raise InputError(
+            f"{table.rows.place} has a column of raters beside each column of scores. "
+            "Put each rater's marks in a row of their own, under one “rater” column."
+        )
+    marks = [table.names[at] for at in found.values if found.has_numbers(at)]
+    if Role.RATER not in found.roles.keys:
+        bare = (words.NUMBERED_RATER.sub("", name).strip(" _-:()") for name in marks)
+        criteria = [name for name in bare if name]
+        _refuse_repeats(table, criteria if len(set(criteria)) > 1 else marks)
+
+
+def _refuse_repeats(table: Headed, headings: list[str]) -> None:
+    counts = Counter(map(words.fold, headings))
+    if twice := dict.fromkeys(text for text in headings if counts[words.fold(text)] > 1):
+        raise InputError(
+            f"{table.rows.place} has more than one column headed {listing(twice)}. If each set "
+            "is one rater's or one task's, stack the sets, and add a column that says which."
+        )
 
 
 def _require_keys(found: Candidates, choices: ReadChoices, alone: bool) -> None:
@@ -100,20 +124,24 @@ def _require_keys(found: Candidates, choices: ReadChoices, alone: bool) -> None:
             raise roles.ask(texts[0], "may name the examinees", (Role.EXAMINEE, Role.IGNORED))
     if Role.RATER in keys or choices.layout == Layout.RATERS:
         return
-    pair = (words.RATER_HEADING, words.NUMBERED_SCORE)
-    if all(any(map(pattern.fullmatch, roles.table.words)) for pattern in pair):
-        raise InputError(
-            f"{roles.table.rows.place} has a column of raters beside each column of scores. "
-            "Put each rater's marks in a row of their own, under one “rater” column."
-        )
     if _headed(found, words.RATER_HEADING):
         return
+    # On a form that raters fill in, "Name" and "Email" are their own.
+    spare = [at for at in roles.spare_ids if _varies_within_examinee(roles, at)]
+    if alone and spare and repeats():
+        raise roles.ask_for(Role.RATER, spare)
     suspects = texts if alone else []
     if not suspects and (found.scores() or texts) and others and repeats():
         suspects = texts or others
     if suspects:
         could_be = (Role.RATER, Role.CRITERION, Role.TASK, Role.IGNORED)
         raise roles.ask(suspects[0], "may name the raters", [r for r in could_be if r not in keys])
+
+
+def _varies_within_examinee(roles: Roles, column: int) -> bool:
+    examinee, cells = roles.key(Role.EXAMINEE), roles.table.rows.columns(column)
+    named = np.isinf(numbers.parse_all(cells.texts)).any()
+    return bool(named) and count_distinct([examinee, cells]) > 1.2 * count_distinct([examinee])
 
 
 def _layout(

@@ -8,7 +8,7 @@ from assessment.formats.entries import Entries
 from assessment.formats.faults import Faults, listing
 from assessment.formats.files import as_sheets, is_specification, open_file
 from assessment.formats.layouts import Plan
-from assessment.formats.parts import name_parts, plan_file
+from assessment.formats.parts import check_same_ids, name_parts, plan_file
 from assessment.formats.reading import Preview, Reading
 from assessment.formats.roles import check_chosen
 from assessment.formats.unfolding import omissions, preview, unfold
@@ -57,6 +57,7 @@ def _read_entries(
         planned, unread = plan_file(as_sheets(file), choices, criteria, only_file=len(files) == 1)
         plans += planned
         notes += unread
+    check_same_ids(plans)
     parts = list(zip(plans, name_parts(plans, choices), strict=True))
     if raters := {given[Role.RATER]: 0 for plan, given in parts if not plan.names(Role.RATER)}:
         notes.append(f"No column names the rater, so files or sheets do: {listing(raters)}.")

@@ -65,6 +65,21 @@ def chosen_sheets(sheets: list[Sheet], name: str) -> list[Sheet]:
     raise InputError(f"{sheets[0].file} has no sheet {quote(name)} with cells. It has {names}.")
 
 
+def check_same_ids(plans: Sequence[Plan]) -> None:
+    """One table may go by student number and another by name, which would split each person."""
+    keyed = [plan.roles for plan in plans if Role.EXAMINEE in plan.roles.keys]
+    if len(keyed) < 2:
+        return
+    ids = [set(roles.key(Role.EXAMINEE).texts) - {""} for roles in keyed]
+    uses = Counter(text for own in ids for text in own)
+    for roles, own in zip(keyed, ids, strict=True):
+        for at in roles.spare_ids:
+            spare = roles.table.rows.columns(at).texts
+            if any(uses[text] > (text in own) for text in spare if not text.isdecimal()):
+                doubt = "names the examinees as another file or sheet does"
+                raise roles.ask(at, doubt, (Role.EXAMINEE, Role.IGNORED))
+
+
 def name_parts(plans: Sequence[Plan], choices: ReadChoices) -> list[dict[Role, str]]:
     """For each table, the rater, task or criterion that its file or sheet stands for."""
     sheets = [plan.roles.table.rows for plan in plans]

@@ -3,6 +3,8 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from assessment.formats import numbers, words
 from assessment.formats.choices import ROLE_LABELS, Ambiguous, Answer, ReadChoices, Role
 from assessment.formats.entries import KEY_ROLES
@@ -13,6 +15,7 @@ from evenmark.tables.column import Column, count_distinct
 from evenmark.tables.sheet import Sheet
 
 MOST_ANSWERS = 12
+DITTO = frozenset(['"', "“", "”", "″", "''", "〃", "々", "同上", "ditto", "Ditto"])
 
 
 @dataclass
@@ -29,10 +32,16 @@ class Roles:
         taken = {*self.ignored, *(at for columns in self.keys.values() for at in columns)}
         return [at for at in range(len(self.table.headings)) if at not in taken]
 
+    @property
+    def spare_ids(self) -> list[int]:
+        """The columns headed as the examinee that gave way to another."""
+        unused = sorted(set(self.ignored) - set(self.chosen))
+        return [at for at in unused if words.key_role(self.table.headings[at]) is Role.EXAMINEE]
+
     def key(self, role: Role) -> Column:
         """The role's column; several, such as first and last name, are joined."""
         rows = self.table.rows
-        columns = [rows.columns(at) for at in self.keys.get(role, ())]
+        columns = [_without_ditto(rows.columns(at)) for at in self.keys.get(role, ())]
         if len(columns) < 2:
             return columns[0] if columns else Column.constant("", len(rows))
         cells = zip(*(column.cells() for column in columns), strict=True)
@@ -49,6 +58,14 @@ class Roles:
             return InputError(f"{place} has no column for the {role}. Add one headed “{role}”.")
         answers = [Answer(f"{name}={role}", name) for name in offered]
         return Ambiguous(f"{place}: which column holds the {role}?{hint}", "roles", answers)
+
+
+def _without_ditto(column: Column) -> Column:
+    """A ditto mark stands for the cell above it."""
+    if DITTO.isdisjoint(column.texts):
+        return column
+    own_row = np.where(column.where(DITTO.__contains__), 0, np.arange(len(column.codes)))
+    return column.take(np.maximum.accumulate(own_row))
 
 
 def ask_role(place: str, name: str, doubt: str, roles: Iterable[Role]) -> Ambiguous:

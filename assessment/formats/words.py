@@ -6,11 +6,17 @@ import unicodedata
 from assessment.formats.choices import Role
 
 BRACKETED = re.compile(r"\(.*?\)|\[.*?\]|【.*?】|/\s*\d+$|\bout of \d+$")
+TYPOGRAPHY = str.maketrans("‘’“”‐‑‒–—−", "''\"\"------")
+
+
+def as_typed(text: str) -> str:
+    """The text without full-width forms, or a word processor's quotes and dashes."""
+    return text if text.isascii() else unicodedata.normalize("NFKC", text).translate(TYPOGRAPHY)
 
 
 def fold(text: str) -> str:
     """The text without differences of case, width or spacing, or a full stop at its end."""
-    folded = "".join(unicodedata.normalize("NFKC", text).casefold().split())
+    folded = "".join(as_typed(text).casefold().split())
     return folded.rstrip(".。") or folded
 
 
@@ -27,7 +33,8 @@ def _spellings(nouns: str, endings: str = "") -> list[str]:
 
 ID = "id number no num code 番号 コード"
 EXAMINEE_NOUNS = """examinee student candidate learner pupil testtaker applicant participant person
-    respondent ratee reviewee assessee 受験者 受検者 学生 生徒 児童 学習者 受講者 受講生 被評価者"""
+    respondent ratee reviewee assessee presenter
+    受験者 受検者 学生 生徒 児童 学習者 受講者 受講生 被評価者 発表者"""
 RATER_NOUNS = """rater marker grader judge assessor examiner scorer evaluator reviewer reader
     採点者 評価者 評定者 採点員 採点官 審査員 試験官 面接官 面接者"""
 NAME = "name 名 氏名"
@@ -98,7 +105,8 @@ INITIALS = {"sd", "ave"}
 NOT_MARKS = {
     "a total or an average": TOTAL,
     "a grade or a rank": re.compile(
-        r"(final|letter|overall)?grade|final|agreed(mark|score)?|diff(erence)?|差|点差|result|rank(ing)?|pass(ed|fail)?|status|outcome"
+        r"(final|letter|overall)?grade|final|(agreed|moderated)(mark|score)?|diff(erence)?|差|点差"
+        r"|result|rank(ing)?|pass(ed|fail)?|status|outcome"
         r"|成績|評定|評語|総合評価|判定|合否|順位|偏差値|結果"
     ),
     "a comment": re.compile(
@@ -109,6 +117,8 @@ NOT_MARKS = {
         "|".join(sorted({*FIRST_NAMES, *LAST_NAMES, *CLASSES}))
         + r"|gender|sex|age|year|course|department|seat(no|number)?|room|index|row|unnamed\d+"
         r"|wordcount|duration|timespent|timetaken|weight|max(imum)?(score|marks?|points)?|outof"
+        r"|dayslate|latedays|(late)?penalty|attempt|(turnitin|similarity)(score)?|遅延日数"
+        r"|(start|end|completion)time|開始時刻|完了時刻"
         r"|phone|ふりがな|フリガナ|よみ|カナ|性別|年齢|年度|学部|学科|所属|座席|座席番号|連番|通し番号"
         r"|文字数|字数|満点|配点|所要時間"
     ),
@@ -118,12 +128,16 @@ SUMMARY_ROW = re.compile(
     r"|(max|min)(imum)?(score|marks?|points)|満点|配点|最高点?|最低点?|最大値?|最小値?|人数"
 )
 _TAG = r"(\d+|[a-z])"
+_ORDINAL = r"(1st|2nd|3rd|first|second|third|第?\d)"
 RATER_HEADING = re.compile(
-    rf"(r|j)\d+|(1st|2nd|3rd|first|second|third|第?\d)?({'|'.join(RATER_NOUNS.split())}"
+    rf"(r|j)\d+|{_ORDINAL}?({'|'.join(RATER_NOUNS.split())}"
     rf"|tutor|teacher|教員){_TAG}?|.+先生"
 )
 CRITERION_HEADING = re.compile(rf"(c|k|q|crit|問)\d+|({'|'.join(KEY_WORDS[Role.CRITERION])}){_TAG}")
-NUMBERED_SCORE = re.compile(rf"({'|'.join(sorted(SCORES))})\d+")
+_SCORE = f"({'|'.join(sorted(SCORES))})"
+NUMBERED_SCORE = re.compile(rf"{_SCORE}\d+|{_ORDINAL}{_SCORE}")
+# The rater in a heading such as "R1 Content" or "Content (marker 2)".
+NUMBERED_RATER = re.compile(rf"(?<![a-z])(r|j|{'|'.join(RATER_NOUNS.split())})[ _]?\d+", re.I)
 TASK_NAME = re.compile(rf"({'|'.join(KEY_WORDS[Role.TASK])}|essay|part|q|問|sheet|シート){_TAG}")
 OTHER_SHEET = re.compile(
     rf"{TOTAL.pattern}|summary|results?|grades?|rubric|roster|notes?|readme|instructions?|template"

@@ -23,7 +23,7 @@ READING_HELP: dict[str, tuple[str, str, Collection[str]]] = {
     "parts": ("KIND", "what several files or sheets stand for", answers.PARTS_LABELS),
     "decimal": ("MARK", "the decimal separator", answers.DECIMAL_LABELS),
     "dates": ("ORDER", "how to read a date such as 3/4/2025", answers.DATE_LABELS),
-    "case": ("ANSWER", "whether ids that differ only in case are one person", answers.CASE_LABELS),
+    "case": ("ANSWER", "whether ids such as Ann and ANN are one person", answers.CASE_LABELS),
     "roles": ("HEADING=ROLE", "what a column holds (repeat for each)", answers.ROLE_LABELS),
 }
 

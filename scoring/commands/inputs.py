@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from assessment.formats import ReadChoices, Reading, read_asked, read_ratings, read_rubric
-from assessment.ratings import Mark, Rubric
+from assessment.formats import Reading, read_asked, read_ratings, read_rubric
+from assessment.ratings import Mark
 from evenmark.errors import InputError
 from evenmark.tables import Source
 from scoring.commands.arguments import read_choices
@@ -31,7 +31,9 @@ class Inputs:
             )
         if not arguments.predict:
             return cls(reading, None)
-        return cls(reading, _asked(arguments.predict, choices, reading.ratings.rubric))
+        return cls(
+            reading, read_asked(Source.from_path(arguments.predict), choices, reading.ratings)
+        )
 
     @property
     def strangers(self) -> list[str]:
@@ -45,14 +47,3 @@ class Inputs:
 
 def input_paths(arguments: Namespace) -> list[Path]:
     return [path for path in (*arguments.ratings, arguments.rubric, arguments.predict) if path]
-
-
-def _asked(path: Path, choices: ReadChoices, rubric: Rubric) -> list[Mark]:
-    asked = read_asked(Source.from_path(path), choices, rubric)
-    from scoring.engine.predictions import cells_asked  # Loads numba.
-
-    try:
-        cells_asked(asked, rubric)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from error
-    return asked

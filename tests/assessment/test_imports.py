@@ -191,3 +191,12 @@ def test_plan_made_before_another_import_is_refused(exam, add, instructor):
     add(exam, HEADER + "Di,Kim,2,2")
     with pytest.raises(InputError, match="has just changed"):
         carry_out(plan, instructor)
+
+
+def test_id_that_lost_its_zeros_is_asked_about(exam, instructor):
+    upload = factories.uploaded(exam.course, instructor, HEADER + "7,Lee,1,2\n", exam=exam)
+    with pytest.raises(Ambiguous, match="Is “7” the same person as the exam’s “007”"):
+        plan_import(upload)
+    choose_reading(upload, ReadChoices(case="same"))
+    carry_out(plan_import(upload), instructor)
+    assert marks_of(exam).keys() - STORED.keys() == {("007", "Lee")}

@@ -2,9 +2,9 @@ import math
 
 import pytest
 
-from assessment.formats import read_asked, read_rubric
+from assessment.formats import read_asked
 from evenmark.errors import InputError
-from tests.assessment.formats.support import file
+from tests.assessment.formats.support import file, read
 
 
 def asked(text, **options):
@@ -22,9 +22,25 @@ def test_examinee_and_rater_are_enough():
     assert asked("学籍番号,採点者\ne,r") == [("e", "r", "", "", "")]
 
 
-def test_criteria_take_the_rubrics_spelling():
-    rubric = read_rubric(file("criterion,max\nStyle,4"))
-    assert asked("student,rater,item\ne,r,STYLE", rubric=rubric) == [("e", "r", "", "Style", "")]
+def test_names_take_the_spelling_of_the_marks():
+    ratings = read("student,rater,Style\nO'Neil,R1,4").ratings
+    text = "student,rater,item\nO’Neil,Ｒ１,STYLE"
+    assert asked(text, ratings=ratings) == [("O'Neil", "R1", "", "Style", "")]
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ("Viva,", "the marks have no task “Viva”. The tasks are “Essay”, “Talk”."),
+        (",Style", "name the task. The tasks are “Essay”, “Talk”."),
+        ("Talk,Style", "the marks have no “Style” in the task “Talk”. They have “Pace”."),
+    ],
+)
+def test_an_unknown_task_or_criterion_is_refused_with_its_row(row, cause):
+    ratings = read("student,rater,task,item,score\ne,r,Essay,Style,1\ne,r,Talk,Pace,2").ratings
+    with pytest.raises(InputError) as caught:
+        asked(f"student,rater,task,item\ne,r,Essay,\ne,r,{row}", ratings=ratings)
+    assert str(caught.value) == f"marks.csv, row 3: {cause}"
 
 
 @pytest.mark.parametrize(

@@ -153,3 +153,49 @@ def test_an_id_that_may_only_count_rows_is_asked_about():
 
 def test_the_row_numbers_that_r_and_pandas_write_are_left_out():
     assert marks(",student,rater,a\n0,s1,r,3\n1,s2,r,1") == ["s1 r a 3", "s2 r a 1"]
+
+
+@pytest.mark.parametrize("cell", ["3/5", "60%", "3 pts", "3 - Good", "4 (Excellent)", "Very good"])
+def test_marks_written_as_text_are_never_left_out_as_remarks(cell):
+    text = f"student,rater,a,b\ns,r,{cell},2"
+    assert question(text) == ("roles", ["a=marks", "a=ignored"])
+    assert question(f"student,rater,a\ns,r,{cell}")[1] == ["a=marks", "a=ignored"]
+    assert f"row 2, column “a”: “{cell}” is not a mark" in refusal(text, roles={"a": "marks"})
+
+
+@pytest.mark.parametrize("heading", ["Days late", "Late penalty", "Attempt", "Moderated mark"])
+def test_a_courses_bookkeeping_is_no_criterion(heading):
+    assert criteria(f"student,rater,a,{heading}\ns1,r,1,0\ns2,r,2,1") == ["a"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("id,First marker,First mark,Second marker,Second mark\ns,K,6,L,5", "raters beside each"),
+        ("id,Marker,Mark,Second marker,Second mark\ns,K,6,L,5", "raters beside each"),
+        ("id,R1 Tone,R1 Pace,R2 Tone,R2 Pace\ns,1,2,3,4", "headed “Tone”, “Pace”"),
+        (",Ann,,Bob,\nid,Tone,Pace,Tone,Pace\ns,1,2,3,4", "headed “Tone”, “Pace”"),
+    ],
+)
+def test_raters_side_by_side_are_refused_before_any_question(text, cause):
+    assert cause in refusal(text)
+
+
+def test_a_ditto_mark_repeats_the_cell_above():
+    text = "student,rater,a\ns,K,1\n〃,L,2\nt,同上,3"
+    assert marks(text) == ["s K a 1", "s L a 2", "t L a 3"]
+
+
+def test_curly_and_straight_apostrophes_name_one_person():
+    assert read("student,rater,a\nO'Neil,K,1\nO’Neil,L,2").ratings.examinees == ("O'Neil",)
+
+
+def test_ids_that_excel_has_rounded_are_refused():
+    cause = refusal("student,rater,a\n2.02401E+11,K,1\n2.02401E+11,L,2")
+    assert cause.startswith("marks.csv, row 2: a spreadsheet has rounded the examinee's id")
+
+
+def test_the_name_on_a_form_that_raters_fill_in_is_offered_as_the_rater():
+    text = "ID,Start time,Name,Presenter,a\n1,9:00,Kim,Al,3\n2,9:05,Lee,Al,2"
+    assert question(text) == ("roles", ["Name=rater"])
+    assert marks(text, roles={"Name": "rater"}) == ["Al Kim a 3", "Al Lee a 2"]

@@ -79,3 +79,26 @@ def test_files_named_like_tasks_are_not_taken_for_raters():
         "s Ann Task 1 score 1",
         "s Ann Task 2 score 3",
     ]
+
+
+def test_ids_whose_zeros_one_raters_file_lost_are_asked_about():
+    files = file("id,Tone\n007,1", "Ann.csv"), file("id,Tone\n7,2", "Bob.csv")
+    assert question(*files) == ("case", ["same", "different"])
+    assert marks(*files, case="same") == ["007 Ann Tone 1", "007 Bob Tone 2"]
+    assert marks(*files, case="different") == ["007 Ann Tone 1", "7 Bob Tone 2"]
+    both = file("id,Tone\n007,1\n7,3", "Ann.csv")
+    assert marks(both, files[1]) == ["007 Ann Tone 1", "7 Ann Tone 3", "7 Bob Tone 2"]
+
+
+def test_a_remark_in_one_raters_heading_makes_no_new_criterion():
+    bob = file("student,TONE (5),Pace /5\ns,3,4", "Bob.csv")
+    assert marks(file("student,Tone,Pace\ns,1,2", "Ann.csv"), bob) == EXPECTED
+    parts = file("id,Q (a)\ns,1", "Ann.csv"), file("id,Q (b)\ns,2", "Bob.csv")
+    assert marks(*parts) == ["s Ann Q (a) 1", "s Bob Q (b) 2"]
+
+
+def test_files_that_name_the_examinees_in_different_ways_are_asked_about():
+    ann = file("Student ID,Name,Tone,Pace\n41,s,1,2", "Ann.csv")
+    bob = file("Name,Tone,Pace\ns,3,4", "Bob.csv")
+    assert question(ann, bob) == ("roles", ["Name=examinee", "Name=ignored"])
+    assert marks(ann, bob, roles={"Name": "examinee"}) == EXPECTED
