@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
@@ -24,11 +24,15 @@ DATES = [
     rf"{DAY}[- ]{MONTH}[-, ]+{YEAR}",
     rf"{MONTH} {DAY},? {YEAR}",
 ]
+MOMENTS = [re.compile(date + CLOCK) for date in DATES]
+# The commonest stamp, which a form gives to every row, and so is worth a short cut.
+YEAR_FIRST = re.compile(r"(\d{4})[-/](\d\d?)[-/](\d\d?) (\d\d?):(\d\d):(\d\d)")
+STANDARD = re.compile(r"(\d{4}-\d\d-\d\d( \d\d:\d\d:\d\d)?)?")
 SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 SPREADSHEET_DAYS = (30_000, 60_000)  # 1982 to 2064, as a date shows without its format.
 
 
-def time_order(times: Iterable[str]) -> list[str]:
+def time_order(times: Collection[str]) -> list[str]:
     """Times as `standard_times` spells them, earliest first: "2" before "10", "day 2" likewise."""
 
     def key(text: str) -> tuple[int, float, list[str], str]:
@@ -39,7 +43,7 @@ def time_order(times: Iterable[str]) -> list[str]:
         ]
         return (2 if text else 0), 0, [piece.casefold() for piece in pieces], text
 
-    return sorted(times, key=key)
+    return sorted(times, key=None if all(map(STANDARD.fullmatch, times)) else key)
 
 
 def standard_times(texts: Sequence[str], dates: str, place: str) -> dict[str, str]:
@@ -67,17 +71,22 @@ def standard_times(texts: Sequence[str], dates: str, place: str) -> dict[str, st
 
 
 def _iso(text: str) -> datetime | None:
-    if text[4:5] == "-":
-        with suppress(ValueError, OverflowError):
-            moment = datetime.fromisoformat(text)
-            return moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
-    return None
+    if text[4:5] not in ("-", "/"):
+        return None
+    try:
+        if stamp := YEAR_FIRST.fullmatch(text):
+            year, month, day, hour, minute, second = map(int, stamp.groups())
+            return datetime(year, month, day, hour, minute, second)
+        moment = datetime.fromisoformat(text)
+        return moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
+    except (ValueError, OverflowError):
+        return None
 
 
 def _fields(text: str) -> dict[str, str]:
     if len(text) < len("1/1/24"):
         return {}
-    matches = (re.fullmatch(pattern + CLOCK, text) for pattern in DATES)
+    matches = (pattern.fullmatch(text) for pattern in MOMENTS)
     return next((match.groupdict("") for match in matches if match), {})
 
 

@@ -71,7 +71,9 @@ def tidy(text: str) -> str:
         return text
     if text.startswith("'") and looks_like_formula(text[1:]):
         text = text[1:]
-    return " ".join(unicodedata.normalize("NFC", INVISIBLE.sub("", text)).split())
+    if not (text.isascii() and text.isprintable()):
+        text = unicodedata.normalize("NFC", INVISIBLE.sub("", text))
+    return " ".join(text.split())
 
 
 def column_letters(index: int) -> str:

@@ -30,6 +30,7 @@ def test_one_date_spelled_two_ways_is_one_time(spelling):
 
 def test_clock_times_are_kept():
     spellings = "2024-01-31T14:05", "1/31/2024 2:05 PM", "2024/01/31 午後2:05:00"
+    spellings += ("2024/1/31 14:05:00",)
     assert times(*spellings) == ("2024-01-31 14:05:00",)
 
 
