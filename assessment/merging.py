@@ -9,11 +9,11 @@ import numpy as np
 from assessment.formats.choices import CASE_LABELS, ambiguous
 from assessment.formats.faults import Faults, quote
 from assessment.formats.numbers import show
-from assessment.formats.scales import rubric_spelling
+from assessment.formats.scales import off_scale, rubric_spelling
 from assessment.formats.spelling import unpadded
 from assessment.formats.words import fold
 from assessment.markings import MarkingKey, Markings, Marks, group_marks
-from assessment.ratings import Criterion, Ratings, Rubric, observed_rubric
+from assessment.ratings import Ratings, Rubric, observed_rubric
 from evenmark.errors import InputError
 
 
@@ -176,16 +176,10 @@ def _covering(rubric: Rubric, existing: Existing, markings: Markings) -> Rubric:
     rubric = replace(rubric, tasks=tuple(tasks))
     parts, faults = _parts(rubric), Faults()
     for (task, name, mark), key in marks.items():
-        if (task, name) not in parts or not _allows(criteria[name], mark):
+        if (task, name) not in parts or off_scale(criteria[name], np.array([mark])).any():
             faults.add(
                 f"The rubric does not allow a mark that the exam already has: {show(mark)} for "
                 f"{quote(name)}, from {quote(key.rater)} to {quote(key.examinee)}."
             )
     faults.refuse()
     return rubric
-
-
-def _allows(criterion: Criterion, mark: float) -> bool:
-    if criterion.levels:
-        return bool(np.isclose(criterion.levels, mark, rtol=0).any())
-    return criterion.minimum <= round(mark, 8) <= criterion.maximum

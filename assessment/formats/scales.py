@@ -11,7 +11,7 @@ from assessment.formats.faults import Faults, listing, quote
 from assessment.formats.numbers import show
 from assessment.formats.words import fold, word
 from assessment.ratings import Criterion, Rubric, observed_rubric, positions
-from evenmark.arrays import Integers
+from evenmark.arrays import Booleans, Floats, Integers
 from evenmark.errors import InputError
 from evenmark.tables.column import Column
 
@@ -76,11 +76,8 @@ def apply_rubric(
     )
     off = np.zeros(len(entries.score), np.bool_)
     for index, each in enumerate(rubric.criteria):
-        marks = entries.score[pairs[1] == index]
-        wrong = (marks < each.minimum - TOLERANCE) | (marks > each.maximum + TOLERANCE)
-        if each.levels:
-            wrong |= ~np.isin(marks.round(8), np.round(each.levels, 8))
-        off[pairs[1] == index] = wrong
+        own = pairs[1] == index
+        off[own] = off_scale(each, entries.score[own])
     faults.add_each(
         off,
         lambda at: (
@@ -94,6 +91,13 @@ def apply_rubric(
             within = f" in the task {quote(owner.name)}" if owner.name else ""
             notes.append(f"No one has a mark for {listing(np.array(names)[unmarked])}{within}.")
     return entries, rubric
+
+
+def off_scale(criterion: Criterion, marks: Floats) -> Booleans:
+    """Which marks the criterion does not allow."""
+    if criterion.levels:
+        return ~np.isin(marks.round(8), np.round(criterion.levels, 8))
+    return (marks < criterion.minimum - TOLERANCE) | (marks > criterion.maximum + TOLERANCE)
 
 
 def _scale(criterion: Criterion) -> str:

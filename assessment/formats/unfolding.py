@@ -81,7 +81,7 @@ def omissions(plan: Plan, shown: Preview) -> list[str]:
     ]
     if shown.encoding.startswith("cp"):
         notes.append(
-            f"{shown.name}: read as {shown.encoding}. If names look wrong, choose another."
+            f"{shown.name}: read as {shown.encoding}. If names look wrong, choose another encoding."
         )
     if plan.skipped:
         rows = f"row{'s' * (len(plan.skipped) > 1)} {listing(plan.skipped, str)}"
