@@ -67,7 +67,7 @@ def plan_import(upload: Upload) -> Plan:
         existing = Existing(markings, exam_rubric(exam), examinees)
         stated = None if was_inferred else existing.rubric
     for source in upload_sources(upload, is_rubric=True):
-        stated = read_rubric(source)
+        stated = read_rubric(source, choices)
     sources = upload_sources(upload, is_rubric=False)
     if stated and stored and not sources:
         reading = Reading(rubric_alone(stated, existing), previews=(), notes=())

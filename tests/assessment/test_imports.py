@@ -11,7 +11,7 @@ from assessment.services import imports
 from assessment.services.imports import carry_out, plan_import
 from assessment.services.marks import exam_ratings
 from assessment.services.rubrics import exam_rubric
-from assessment.services.uploads import choose_reading
+from assessment.services.uploads import choose_reading, create_upload
 from evenmark.errors import InputError
 from evenmark.models import AuditEntry
 from evenmark.tables import Source
@@ -200,3 +200,11 @@ def test_id_that_lost_its_zeros_is_asked_about(exam, instructor):
     choose_reading(upload, ReadChoices(case="same"))
     carry_out(plan_import(upload), instructor)
     assert marks_of(exam).keys() - STORED.keys() == {("007", "Lee")}
+
+
+def test_chosen_encoding_holds_for_the_rubric_too(course, instructor):
+    marks = Source("marks.csv", "student,rater,Стиль\nA,R,1".encode("cp1251"))
+    rubric = Source("rubric.csv", "criterion,max\nСтиль,4".encode("cp1251"))
+    upload = create_upload(course, None, [marks], rubric, instructor)
+    choose_reading(upload, ReadChoices(encoding="cp1251"))
+    assert plan_import(upload).merge.rubric.criteria == (Criterion("Стиль", 0, 4),)
