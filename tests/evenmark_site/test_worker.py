@@ -3,11 +3,14 @@
 import os
 import signal
 from contextlib import suppress
+from datetime import timedelta
 from functools import partial
 from pathlib import Path
 
+import psutil
 import pytest
 from django.db import connection, transaction
+from django.utils import timezone
 from django_q.models import OrmQ
 from django_q.tasks import async_task
 
@@ -16,11 +19,13 @@ from evenmark.services.jobs import RUN, cancel_job, recover_jobs, start_job
 from tests.live import ROOT, processes, running, wait_for
 
 pytestmark = pytest.mark.django_db(transaction=True)
+SILENCE = timedelta(hours=1)
 
 
 @pytest.fixture
 def serve(tmp_path, settings, monkeypatch):
-    settings.EVENMARK = {"JOB_SILENCE_SECONDS": 3}
+    # No real wait is long enough to count as silence, however slow the machine; see `starts`.
+    settings.EVENMARK = {"JOB_SILENCE_SECONDS": SILENCE.total_seconds()}
     monkeypatch.chdir(tmp_path)
     return partial(
         running,
@@ -30,15 +35,25 @@ def serve(tmp_path, settings, monkeypatch):
         TEST_DATABASE=str(connection.settings_dict["NAME"]),
         EVENMARK_SECRET_KEY=settings.SECRET_KEY,
         EVENMARK_JOB_HEARTBEAT_SECONDS="0.1",
+        EVENMARK_JOB_SILENCE_SECONDS=str(SILENCE.total_seconds()),
     )
+
+
+def is_silent(pid):
+    with suppress(psutil.NoSuchProcess):
+        return psutil.Process(pid).status() in (psutil.STATUS_STOPPED, psutil.STATUS_ZOMBIE)
+    return True
 
 
 def starts():
     """The process of each attempt so far. Like a watched progress page, this recovers jobs."""
+    Path("starts").touch()
+    pids = [int(pid) for pid in Path("starts").read_text().split()]
+    if pids and is_silent(pids[-1]):
+        last = Job.objects.filter(state=Job.State.RUNNING, attempt=len(pids))
+        last.update(heartbeat_at=timezone.now() - 2 * SILENCE)
     recover_jobs()
-    return (
-        [int(pid) for pid in Path("starts").read_text().split()] if Path("starts").exists() else []
-    )
+    return pids
 
 
 def attempt(number):
@@ -80,6 +95,7 @@ def test_frozen_worker_that_wakes_up_saves_nothing(serve, course):
         # Holding the write lock here keeps the worker from being frozen with it.
         with transaction.atomic():
             os.kill(first, signal.SIGSTOP)
+            wait_for(partial(is_silent, first))
         second = attempt(2)
         os.kill(first, signal.SIGCONT)
         wait_for(Path(f"left-{first}").exists)

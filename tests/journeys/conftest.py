@@ -23,8 +23,11 @@ def page():
     faults = []
     expect.set_options(timeout=PATIENCE * 1000)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=browser_path, args=QUIET)
+        browser = playwright.chromium.launch(
+            executable_path=browser_path, args=QUIET, timeout=PATIENCE * 1000
+        )
         page = browser.new_page()
+        page.set_default_timeout(PATIENCE * 1000)
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("response", lambda answer: answer.status < 400 or faults.append(answer.url))
         yield page
