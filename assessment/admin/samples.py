@@ -5,6 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from django.utils.translation import gettext as _
+
 from assessment.formats import Preview, Role
 from assessment.formats.choices import LAYOUT_LABELS, ROLE_LABELS
 from evenmark.errors import InputError
@@ -67,8 +69,10 @@ def raw_samples(sources: Sequence[Source], encoding: str) -> list[Sample]:
     for source in sources[:MOST_TABLES]:
         with suppress(InputError):
             for sheet in filter(len, read_sheets(source, encoding)):
-                rows = [sheet.row(index) for index in range(min(len(sheet), MOST_ROWS))]
-                columns = [Column("")] * len(rows[0])
+                # Faults are reported by row, so each row starts with its number.
+                numbers = enumerate(sheet.row_numbers[:MOST_ROWS].tolist())
+                rows = [[_("Row %d") % number, *sheet.row(index)] for index, number in numbers]
+                columns = [Column("", Role.IGNORED), *[Column("")] * (len(rows[0]) - 1)]
                 samples.append(_sample(sheet.place, sheet.encoding, "", columns, rows))
     return samples[:MOST_TABLES]
 

@@ -70,5 +70,7 @@ def test_names_stay_text_and_numbered_ones_are_in_order(scores_of, page):
 
 def test_the_report_fits_a_phone(scores_of, page):
     page.set_viewport_size({"width": 360, "height": 700})
-    scores_of(made_up.large(100, 50))
+    scores = scores_of(made_up.large(100, 50))
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+    grade = scores.locator("td.em-field-adjusted").first.bounding_box()
+    assert grade["x"] + grade["width"] <= 360

@@ -60,6 +60,7 @@ def test_faults_are_listed_with_their_rows_and_cannot_be_imported(send):
         " row 3",
         " row 4",
     ]
+    assert [text for text, _ in preview.context["samples"][0].rows[2]][:2] == ["Row 3", "B"]
     preview.client.post(preview.request["PATH_INFO"], {"name": "Essay"})
     assert not Exam.objects.exists()
 
