@@ -86,7 +86,8 @@ def _free_severity_change(
     loops[np.arange(len(item)), item] -= 1
     strengths, directions = np.linalg.eigh(loops.T @ loops)
     free = directions[:, strengths < 1e-7]
-    return sums[:rater_count] @ free @ np.random.default_rng(0).standard_normal(free.shape[1])
+    mixture = free @ np.random.default_rng(0).standard_normal(free.shape[1])
+    return np.asarray(sums[:rater_count] @ mixture)
 
 
 def linking_markings(

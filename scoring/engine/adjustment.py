@@ -38,21 +38,16 @@ def corrections(work: Work, own_share: Floats, share: Floats) -> Corrections:
     scripts, weight = len(marks.script_starts), marks.criterion_weights[marks.criterion]
     own = work.given(marks.script, scripts, weight * share)
     group = work.raters.group[marks.rater]
-    severity, consistency = work.calibration.average_raters
-    usual = own._replace(severity=severity[group], consistency=consistency[group])
-    raw, points = (
-        np.bincount(marks.script, own.weight * marks.score).astype(float),
-        np.zeros(len(share)),
-    )
-    correct_marks(
-        work.calibration.curves, _overall_quality(work), own, usual, marks.marking, raw, points
-    )
+    raw = np.bincount(marks.script, own.weight * marks.score).astype(float)
+    points, calibration = np.zeros(len(share)), work.calibration
+    model = (calibration.curves, _overall_quality(work), calibration.panels)
+    correct_marks(*model, own, group, marks.marking, raw, points)
     part = run_numbers(marks.script, marks.rater)
     first = run_starts(part)
     return Corrections(
         marks.examinee[first],
         marks.task[first],
         marks.rater[first],
-        given=np.bincount(part, weight * own_share * marks.score),
+        given=np.bincount(part, weight * own_share * marks.score).astype(float),
         points=np.bincount(part, points) * marks.task_weights[marks.task[first]],
     )

@@ -15,10 +15,11 @@ from scoring.engine.checks import check_marks, check_options
 from scoring.engine.dimensions import candidate, compare_dimensions
 from scoring.engine.marks import Marks
 from scoring.engine.models import model_for, most_dimensions
-from scoring.engine.options import OnProgress, Options, Progress
+from scoring.engine.options import OnProgress, Options
 from scoring.engine.posterior import Posterior
 from scoring.engine.predictions import predict
 from scoring.engine.problem import Problem
+from scoring.engine.progress import Reporter
 from scoring.engine.results import Candidate, ExtraMarking, Predictions, Result, Scores
 from scoring.engine.sampling import sample
 from scoring.engine.scales import Scales
@@ -66,10 +67,6 @@ def score_ratings(
     `keep_theta` keeps the abilities' draws, which for a large exam take much memory.
     """
 
-    def report(stage: str, fraction: float) -> None:
-        if on_progress:
-            on_progress(Progress(stage, float(fraction)))
-
     marks = Marks.of(ratings)
     check_options(options, marks, ratings.raters)
     check_marks(marks)
@@ -80,30 +77,25 @@ def score_ratings(
         marks.examinee, item, marks.rater, marks.rater_count, options.random_allocation
     )
 
+    progress = Reporter(on_progress)
     dimensions, most = options.dimensions or 1, most_dimensions(options.model, criteria)
     candidates: tuple[Candidate, ...] = ()
     if options.dimensions is None and most > 1:
         candidates = compare_dimensions(
-            marks,
-            scales,
-            model,
-            groups,
-            most,
-            options.seed,
-            lambda part: report("dimensions", 0.2 * part),
+            marks, scales, model, groups, most, options.seed, progress.part(0.2)
         )
         dimensions = min(candidates, key=lambda each: each.criterion).dimensions
-    problem, start = Problem.of(marks, scales, model, dimensions), 0.2 * bool(candidates)
-    posterior, convergence = sample(
-        problem,
-        groups,
-        options.seed,
-        options.max_draws,
-        keep_theta,
-        lambda stage, part: report(stage, start + (0.97 - start) * part),
-    )
+    while True:
+        problem = Problem.of(marks, scales, model, dimensions)
+        posterior, convergence = sample(
+            problem, groups, options.seed, options.max_draws, keep_theta, progress.part(0.95)
+        )
+        # A weak last dimension can give the posterior two peaks. One fewer is better than no fit.
+        if convergence.converged or options.dimensions or dimensions == 1:
+            break
+        dimensions -= 1
 
-    report("scoring", 0.97)
+    progress.part(1.0)("scoring", 0.0)
     calibration = Calibration.of(posterior, ratings.raters)
     work = Work(calibration, marks, calibration.raters)
     scores, answers = scores_of(work, ratings.examinees)

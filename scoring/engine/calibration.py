@@ -9,7 +9,8 @@ import numpy as np
 from assessment.ratings import Criterion, Ratings, Rubric, Task, positions
 from evenmark.arrays import Floats, Integers
 from evenmark.errors import InputError
-from scoring.engine.kernels.structures import CELL, SCRIPT, SEVERITY, Curves
+from scoring.engine.kernels.lanes import WIDTH
+from scoring.engine.kernels.structures import CELL, SCRIPT, SEVERITY, Curves, Panels
 from scoring.engine.posterior import Posterior, group_means
 from scoring.engine.scales import Scales
 
@@ -70,7 +71,8 @@ class Calibration:
     def cell_covariance(self) -> Floats:
         """Of one script's qualities on the criteria, before any mark is seen."""
         loadings, variances = self.curves.loadings, self.curves.spreads**2
-        return loadings @ loadings.T + variances[SCRIPT] + variances[CELL] * np.eye(len(loadings))
+        effects = variances[SCRIPT] + variances[CELL] * np.eye(len(loadings))
+        return np.asarray(loadings @ loadings.T + effects)
 
     @cached_property
     def average_raters(self) -> tuple[Floats, Floats]:
@@ -80,6 +82,25 @@ class Calibration:
         own = np.stack([raters.severity, raters.log_consistency])
         averages[:, raters.group] = group_means(own, raters.group)
         return averages[0], np.exp(averages[1])
+
+    @cached_property
+    def panels(self) -> Panels:
+        """Each group's raters. Past sixteen, those of like severity are stood for by their mean."""
+        raters = self.raters
+        order = np.lexsort([raters.severity, raters.group])
+        group, sizes = raters.group[order], np.bincount(raters.group)
+        rank = np.arange(len(order)) - (sizes.cumsum() - sizes)[group]
+        seat = group * WIDTH + rank * WIDTH // sizes[group]
+        seats = len(sizes) * WIDTH
+        counts = np.bincount(seat, minlength=seats).reshape(-1, WIDTH)
+        # Group 0 is of strangers, who are taken to be average.
+        counts[0, 0] += 1
+        severity, log_consistency = (
+            np.bincount(seat, values[order], seats).reshape(-1, WIDTH) / np.maximum(counts, 1)
+            for values in (raters.severity, raters.log_consistency)
+        )
+        parts = (severity, np.exp(log_consistency), counts / counts.sum(1, keepdims=True))
+        return Panels._make(part.astype(np.float32) for part in parts)
 
     def raters_named(self, ids: tuple[str, ...]) -> RaterValues:
         """A rater who had no part in the fit is in group 0: average, but as doubtful as any."""

@@ -5,7 +5,7 @@ import numpy as np
 from evenmark.errors import InputError
 from scoring.engine.marks import Marks, run_numbers
 from scoring.engine.models import most_dimensions
-from scoring.engine.options import MODELS, Options
+from scoring.engine.options import MODELS, ONE_DIMENSIONAL_MODELS, Options
 
 
 def check_marks(marks: Marks) -> None:
@@ -39,10 +39,11 @@ def check_options(options: Options, marks: Marks, raters: tuple[str, ...]) -> No
     criteria = len(marks.rubric.criteria)
     most = most_dimensions(options.model, criteria, asked_for=True)
     if options.dimensions is not None and not 1 <= options.dimensions <= most:
-        raise InputError(
-            f"The number of dimensions must be from 1 to {most} for the model “{options.model}” "
-            f"with {criteria} {'criterion' if criteria == 1 else 'criteria'}."
-        )
+        allowed = f"from 1 to {most}" if most > 1 else "1"
+        limit = f"{criteria} {'criterion' if criteria == 1 else 'criteria'}"
+        if options.model in ONE_DIMENSIONAL_MODELS:
+            limit = f"the model “{options.model}”"
+        raise InputError(f"With {limit}, the number of dimensions must be {allowed}.")
     reference = options.reference_rater
     if reference is not None and reference not in (raters[r] for r in np.unique(marks.rater)):
         raise InputError(f"The reference rater “{reference}” has given no marks.")

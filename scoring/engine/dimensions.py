@@ -1,7 +1,6 @@
 """Choose the number of dimensions."""
 
 import math
-from collections.abc import Callable
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from scoring.engine.kernels.totals import Answers
 from scoring.engine.marks import Marks
 from scoring.engine.models import Model
 from scoring.engine.problem import Problem
+from scoring.engine.progress import OnFraction
 from scoring.engine.results import Candidate
 from scoring.engine.sampling import sample_briefly
 from scoring.engine.scales import Scales
@@ -45,7 +45,7 @@ def compare_dimensions(
     groups: Integers,
     most: int,
     seed: int,
-    on_fraction: Callable[[float], None],
+    on_fraction: OnFraction,
 ) -> tuple[Candidate, ...]:
     """Try one dimension more each time, until that no longer helps."""
     chosen = (
@@ -59,7 +59,7 @@ def compare_dimensions(
     def count(iterations: int) -> None:
         nonlocal done
         done += iterations
-        on_fraction(done / (2 * WARMUP * most))
+        on_fraction("dimensions", done / (2 * WARMUP * most))
 
     candidates: list[Candidate] = []
     for dimensions in range(1, most + 1):

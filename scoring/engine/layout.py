@@ -7,10 +7,11 @@ import numpy as np
 
 from evenmark.arrays import Booleans, Integers
 from scoring.engine.kernels.lanes import WIDTH
-from scoring.engine.kernels.structures import MISSING, Blocks
-from scoring.engine.marks import Marks
+from scoring.engine.kernels.structures import Blocks
+from scoring.engine.marks import Marks, run_starts
 from scoring.engine.scales import Scales
 
+_TILE = 32
 _FEW_THRESHOLDS = 5
 """Up to this many, looking at all of them costs less than a loop of changing length."""
 
@@ -28,18 +29,20 @@ class Layout:
     """The examinees with marks, in the order of their lanes."""
     script_places: Integers
     """Each script's flat index among (slot, lane)."""
-    cell_is_used: Booleans
+    effect_is_used: Booleans
     row_is_used: Booleans
-    """Shaped (cell, lane) and (row, lane)."""
+    """Shaped (cell effect, lane) and (row, lane)."""
+    largest_tile: int
+    """In vectors of marks."""
 
     @classmethod
-    def of(cls, marks: Marks, scales: Scales) -> Self:
+    def of(cls, marks: Marks, scales: Scales, has_cell_effects: bool) -> Self:
         levels = scales.levels(marks)
         marking_script = marks.script[marks.marking_starts]
         script_examinee = marks.examinee[marks.script_starts]
         script_task = marks.task[marks.script_starts]
         markings = np.bincount(marking_script)
-        examinees = _lane_order(marks, levels, markings)
+        examinees = _lane_order(marks, scales, markings)
         place = np.zeros(marks.examinee_count, np.int64)
         place[examinees] = np.arange(len(examinees))
         script_block, script_lane = np.divmod(place[script_examinee], WIDTH)
@@ -61,7 +64,8 @@ class Layout:
         nth_marking = marks.marking - _offsets(markings)[marks.script]
         nth_cell = (marks.task_criteria.cumsum(1) - 1)[marks.task, marks.criterion]
         vector = slot_vectors[slot] + nth_marking * cells[slot] + nth_cell
-        laid = np.full((slot_vectors[-1], WIDTH), MISSING, np.int8)
+        missing = scales.values.shape[1]
+        laid = np.full((slot_vectors[-1], WIDTH), missing, np.uint8)
         laid[vector, lane] = levels
         thresholds = np.zeros(len(laid), np.int64)
         thresholds[vector] = scales.counts[marks.criterion] - 1
@@ -69,33 +73,62 @@ class Layout:
         raters[slot_rows[slot] + nth_marking, lane] = marks.rater
         row_is_used = raters >= 0
         raters = np.where(row_is_used, raters, raters.max(1, keepdims=True))
-        cell_is_used = np.zeros((slot_cells[-1], WIDTH), bool)
-        cell_is_used[slot_cells[slot] + nth_cell, lane] = True
+        is_lone = np.zeros((len(slots), WIDTH), np.float32)
+        is_lone[script_slot, script_lane] = markings == 1
+        slot_effects = _offsets(cells * (rows > 1) * has_cell_effects)
+        effect_is_used = np.zeros((slot_effects[-1], WIDTH), bool)
+        shared = (markings[marks.script] > 1) & has_cell_effects
+        effect_is_used[(slot_effects[slot] + nth_cell)[shared], lane[shared]] = True
 
-        indices = (slot_block, slot_task, slot_cells, slot_rows, cell_criterion, raters)
-        blocks = Blocks._make(
-            [
-                *(np.ascontiguousarray(each, np.uint32) for each in indices),
-                np.ptp(raters, 1) == 0,
-                laid,
-                _spans(laid, thresholds),
-            ]
+        tile_slots = np.append(run_starts(slot_vectors[:-1] // _TILE), len(slots))
+
+        def indices(array: Integers) -> Integers:
+            return np.ascontiguousarray(array, np.uint32)
+
+        blocks = Blocks(
+            tile_slots=indices(tile_slots),
+            slot_block=indices(slot_block),
+            slot_task=indices(slot_task),
+            slot_cells=indices(slot_cells),
+            slot_rows=indices(slot_rows),
+            slot_effects=indices(slot_effects),
+            slot_is_lone=is_lone,
+            cell_criterion=indices(cell_criterion),
+            row_raters=indices(raters),
+            row_has_one_rater=np.ptp(raters, 1) == 0,
+            levels=laid,
+            spans=_spans(laid.astype(np.int8), missing, thresholds),
         )
-        return cls(blocks, examinees, script_slot * WIDTH + script_lane, cell_is_used, row_is_used)
+        places = script_slot * WIDTH + script_lane
+        return cls(
+            blocks,
+            examinees,
+            places,
+            effect_is_used,
+            row_is_used,
+            int(np.diff(slot_vectors[tile_slots]).max()),
+        )
 
 
-def _lane_order(marks: Marks, levels: Integers, markings: Integers) -> Integers:
-    """Put alike examinees side by side: equal shapes waste no lanes, near levels few thresholds."""
+def _lane_order(marks: Marks, scales: Scales, markings: Integers) -> Integers:
+    """Put alike examinees side by side.
+
+    Equal shapes waste no lanes. On a long scale, near levels leave few thresholds to look at; on a
+    short one it pays more to share a first rater, whose values then need no gathering.
+    """
     shapes = np.zeros((len(marks.rubric.tasks), marks.examinee_count), np.int32)
     shapes[marks.task[marks.script_starts], marks.examinee[marks.script_starts]] = markings
     counts = np.bincount(marks.examinee, minlength=marks.examinee_count)
-    standing = np.bincount(marks.examinee, levels, len(counts)) / np.maximum(counts, 1)
-    order = np.lexsort([standing, *shapes, *(shapes > 0)])
+    alike = np.bincount(marks.examinee, scales.levels(marks), len(counts)) / np.maximum(counts, 1)
+    if scales.cuts.shape[1] <= _FEW_THRESHOLDS:
+        firsts = run_starts(marks.examinee)
+        alike[marks.examinee[firsts]] = marks.rater[firsts]
+    order = np.lexsort([alike, *shapes, *(shapes > 0)])
     return order[counts[order] > 0]
 
 
-def _spans(levels: Integers, thresholds: Integers) -> Integers:
-    stop = np.minimum(np.where(levels == MISSING, -1, levels).max(1) + 1, thresholds)
+def _spans(levels: Integers, missing: int, thresholds: Integers) -> Integers:
+    stop = np.minimum(np.where(levels == missing, -1, levels).max(1) + 1, thresholds)
     start = np.clip(levels.min(1) - 1, 0, stop)
     few = thresholds <= _FEW_THRESHOLDS
     return np.stack([np.where(few, 0, start), np.where(few, thresholds, stop)], 1).astype(np.uint8)

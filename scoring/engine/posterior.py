@@ -110,4 +110,4 @@ class Posterior:
         examinees = self.problem.layout.examinees
         theta = np.full((*shape, self.problem.marks.examinee_count, dimensions), np.nan, "f4")
         theta[:, :, examinees] = by_lane.reshape(*shape, -1, dimensions)[:, :, : len(examinees)]
-        return theta @ self._rotations
+        return np.asarray(theta @ self._rotations)

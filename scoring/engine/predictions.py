@@ -24,14 +24,10 @@ def cells_asked(asked: Sequence[Mark], rubric: Rubric) -> dict[Marking, set[tupl
     for mark in asked:
         task = 0 if len(tasks) == 1 and not mark.task else tasks.get(mark.task)
         if task is None:
-            raise InputError(
-                f"Nothing can be predicted for task “{mark.task}”: the marks have no such task."
-            )
+            raise InputError(f"The marks have no task “{mark.task}” to predict.")
         names = rubric.tasks[task].criteria
         if mark.criterion and mark.criterion not in names:
-            raise InputError(
-                f"Nothing can be predicted for criterion “{mark.criterion}”: the marks have no such criterion."
-            )
+            raise InputError(f"The marks have no criterion “{mark.criterion}” to predict.")
         own = cells.setdefault((mark.examinee, mark.rater, mark.task, mark.time), set())
         own.update((task, criteria[name]) for name in names if mark.criterion in ("", name))
     return cells

@@ -8,6 +8,7 @@ import numpy as np
 
 from evenmark.arrays import Floats, Integers
 from scoring.engine.kernels.lanes import WIDTH
+from scoring.engine.kernels.response import UNBOUNDED
 from scoring.engine.kernels.structures import (
     CELL,
     CONSISTENCY,
@@ -53,7 +54,7 @@ class Problem:
 
     @classmethod
     def of(cls, marks: Marks, scales: Scales, model: Model, dimensions: int) -> Self:
-        layout = Layout.of(marks, scales)
+        layout = Layout.of(marks, scales, model.spreads[CELL].scale > 0)
         criteria, tasks = len(scales.counts), len(marks.rubric.tasks)
         width = dimensions + scales.cuts.shape[1]
         loadings_and_thresholds = np.arange(width) < dimensions + scales.counts[:, None] - 1
@@ -67,7 +68,7 @@ class Problem:
             (rater_marks > 0) & present[SEVERITY],
             (rater_marks > 0) & present[CONSISTENCY],
             script_is_used[: None if present[SCRIPT] else 0],
-            layout.cell_is_used[: None if present[CELL] else 0],
+            layout.effect_is_used,
             layout.row_is_used[: None if present[MARKING] else 0],
         ]
         is_learned = [spread.is_learned for spread in model.spreads]
@@ -98,6 +99,10 @@ class Problem:
             spread_sds=np.array([spread.scale * spread.is_learned for spread in model.spreads]),
             spread_members=np.array([np.count_nonzero(each) for each in members]),
             rater_information=np.outer(_INFORMATION_IN_A_MARK, rater_marks).ravel().astype("f4"),
+            rater_markings=np.bincount(
+                marks.rater[marks.marking_starts], minlength=len(rater_marks)
+            ).astype("f4"),
+            size=int(np.count_nonzero(is_live)),
             is_live=is_live,
         )
         return cls(marks, scales, model, layout, at, prior)
@@ -108,9 +113,23 @@ class Problem:
         return natural[..., : criteria * width].reshape(*natural.shape[:-1], criteria, width)
 
     def workspace(self) -> Workspace:
-        at, cells = self.at, len(self.scales.counts) * WIDTH
-        sizes = (at.theta, at.theta - at.consistency, at.severity * WIDTH, cells, cells)
-        return Workspace._make(map(aligned_zeros, (*sizes, 2 * WIDTH, at.tasks, at.tasks)))
+        at, (criteria, levels) = self.at, self.scales.values.shape
+        bounds = (criteria, _padded(levels + 1))
+        return Workspace(
+            natural=aligned_zeros(at.theta),
+            slopes=aligned_zeros(at.theta - at.consistency),
+            lane_sums=aligned_zeros(at.severity * WIDTH),
+            floors=np.full(bounds, -UNBOUNDED, np.float32),
+            ceilings=np.full(bounds, UNBOUNDED, np.float32),
+            lone_slopes=aligned_zeros(self.layout.largest_tile * WIDTH),
+            mark_terms=aligned_zeros(self.layout.largest_tile * 3 * WIDTH),
+            cell_positions=aligned_zeros(criteria * WIDTH),
+            cell_gradients=aligned_zeros(criteria * WIDTH),
+            row_gradients=aligned_zeros(2 * WIDTH),
+            derivatives=aligned_zeros(at.tasks),
+            logarithms=aligned_zeros(at.tasks),
+            force=aligned_zeros(at.tasks),
+        )
 
     def scoring(self, rater_groups: Integers) -> Scoring:
         """`rater_groups` numbers the linked groups from 1, with 0 for a rater of no marks."""

@@ -71,7 +71,7 @@ class Raters:
     consistency: Estimates
     """1 is average; below 1 is more erratic."""
     flags: tuple[tuple[str, ...], ...]
-    """Any of "severe", "lenient" and "inconsistent"."""
+    """Any of "severe", "lenient" and "inconsistent", always against the group's average."""
 
 
 @dataclass(frozen=True, eq=False)

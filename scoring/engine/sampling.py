@@ -10,14 +10,15 @@ from scoring.engine.diagnostics import DRAW_MULTIPLE, Diagnostics
 from scoring.engine.kernels.structures import Record
 from scoring.engine.posterior import Posterior
 from scoring.engine.problem import Problem
+from scoring.engine.progress import OnFraction
 from scoring.engine.results import Convergence
 
 CHAINS = 4
 _MOST_KEPT, _FEWEST_KEPT = 2048, 384
 _BYTES_FOR_DRAWS = 400e6
 _MARKS_IN_FIRST_ROUND = 6e6
-
-OnFraction = Callable[[str, float], None]
+_SLOW = 1024
+"""Most fits have converged by this many draws."""
 
 
 def _whole(draws: float, multiple: int = DRAW_MULTIPLE) -> int:
@@ -102,6 +103,8 @@ def sample(
         found = _diagnose(posterior)
         if found.converged or goal >= max_draws:
             break
+        if draws >= _SLOW:
+            chains.take_more_care()
         goal = min(draws * found.shortfall, max_draws)
     worst = float(found.rhat.max()), float(found.ess.min()), found.share_settled
     return posterior, Convergence(found.converged, *worst, CHAINS, draws, chains.cpu_seconds)

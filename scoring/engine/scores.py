@@ -48,7 +48,7 @@ def scores_of(work: Work, examinees: tuple[str, ...]) -> tuple[Scores, Answers]:
     marked[marks.examinee, marks.task, marks.criterion] = True
     required = np.array([not task.optional for task in marks.rubric.tasks])
     counted = (marked.any(2) | required)[:, :, None] & marks.task_criteria
-    has_marks = marked.any((1, 2))
+    has_marks = np.bincount(marks.examinee, minlength=count) > 0
     complete = has_marks & ~np.any(counted & ~marked, (1, 2))
     weights = np.outer(marks.task_weights, marks.criterion_weights)
     ends = np.array([(each.minimum, each.maximum) for each in marks.rubric.criteria], float)
@@ -61,6 +61,8 @@ def scores_of(work: Work, examinees: tuple[str, ...]) -> tuple[Scores, Answers]:
     raw = np.where(complete, np.bincount(marks.examinee, points, count), np.nan).round(_DECIMALS)
     parts = corrections(work, own_share, share)
     correction = np.bincount(parts.examinee, parts.points, count)
+    # The kernels work in 32 bits, whose rounding must not show as a correction.
+    correction[np.abs(correction) < 1e-6 * (highest - lowest)] = 0
     answers = _model_scores(work, counted)
     model = np.where(has_marks, answers.totals[:, :3].T.clip(lowest, highest), np.nan)
     scores = Scores(

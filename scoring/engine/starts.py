@@ -31,7 +31,7 @@ class Starts:
         residuals = logits - ability[marks.examinee]
         # Two marks' worth of an ordinary ratio steadies the estimate where there are few.
         spare = len(logits) - np.count_nonzero(own)
-        noise = (residuals @ residuals + 2.0) / (spare + 2)
+        noise = float((residuals @ residuals + 2.0) / (spare + 2))
         signal = max(float(logits.var()) - noise, 0.3)
         unit = min(_LOGISTIC_SD / np.sqrt(noise), 5.0)
         self.loading = problem.model.fixed_loading or unit * np.sqrt(signal)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from evenmark.arrays import Floats
+from evenmark.arrays import Floats, Integers
 from scoring.engine.calibration import Calibration
 from scoring.engine.kernels.corrections import add_typical_totals
 from scoring.engine.kernels.structures import MARKING, SCRIPT
@@ -13,6 +13,7 @@ from scoring.engine.results import CriterionFit, Estimates, Raters, Spread
 SEVERITY_THAT_MATTERS = 0.05
 """As a share of the range of a script's total."""
 CONSISTENCY_THAT_MATTERS = 2 / 3
+FEWEST_MARKINGS_FOR_A_FLAG = 3
 _SPREAD_NAMES = ("severity", "consistency", "script", "criterion", "marking")
 _VALUES_TO_SUMMARISE = 4_000_000
 
@@ -61,31 +62,45 @@ def summarise_raters(
         each[:, ::stride].reshape(-1, len(groups)).copy()
         for each in (posterior.severity_in_group, posterior.log_consistency_in_group)
     ]
+    markings = np.zeros((len(groups), len(marks.rubric.tasks)), np.int64)
+    np.add.at(markings, (marks.rater[marks.marking_starts], marks.task[marks.marking_starts]), 1)
+    shares = markings / np.maximum(markings.sum(1, keepdims=True), 1)
+    blank = np.where(groups > 0, 0, np.nan).astype(np.float32)
+    totals = _typical_totals(calibration, marks, shares, *own) + blank
+
+    def compared() -> tuple[Estimates, Estimates]:
+        fair = _typical_totals(
+            calibration, marks, shares, own[0] - relative[0], own[1] - relative[1]
+        )
+        return estimates(fair - totals), estimates(np.exp(relative[1]) + blank)
+
+    points, consistency = compared()
+    flags = _flags(marks, markings, shares, points, consistency)
     if reference is not None:
         index = calibration.rater_ids.index(reference)
         for draws in relative:
             draws[:, groups == groups[index]] -= draws[:, [index]]
-    markings = np.zeros((len(groups), len(marks.rubric.tasks)), np.int64)
-    np.add.at(markings, (marks.rater[marks.marking_starts], marks.task[marks.marking_starts]), 1)
-    shares = markings / np.maximum(markings.sum(1, keepdims=True), 1)
-    fair = _typical_totals(calibration, marks, shares, own[0] - relative[0], own[1] - relative[1])
-    blank = np.where(groups > 0, 0, np.nan).astype(np.float32)
-    points = estimates(fair - _typical_totals(calibration, marks, shares, *own) + blank)
-    consistency = estimates(np.exp(relative[1]) + blank)
+        points, consistency = compared()
+    severity = estimates(relative[0] + blank)
+    return Raters(
+        calibration.rater_ids, markings.sum(1), groups, severity, points, consistency, flags
+    )
 
-    ranges = marks.criterion_weights * [
-        each.maximum - each.minimum for each in marks.rubric.criteria
-    ]
+
+def _flags(
+    marks: Marks, markings: Integers, shares: Floats, points: Estimates, consistency: Estimates
+) -> tuple[tuple[str, ...], ...]:
+    """A flag is a claim about a colleague, so it needs both evidence and a size that matters."""
+    ranges = marks.criterion_weights * [c.maximum - c.minimum for c in marks.rubric.criteria]
     matters = SEVERITY_THAT_MATTERS * shares @ (marks.task_weights * (marks.task_criteria @ ranges))
     raised = {
         "severe": (points.lower > 0) & (points.mean >= matters),
         "lenient": (points.upper < 0) & (points.mean <= -matters),
         "inconsistent": (consistency.upper < 1) & (consistency.mean <= CONSISTENCY_THAT_MATTERS),
     }
-    flags = tuple(tuple(name for name in raised if raised[name][r]) for r in range(len(groups)))
-    severity = estimates(relative[0] + blank)
-    return Raters(
-        calibration.rater_ids, markings.sum(1), groups, severity, points, consistency, flags
+    return tuple(
+        tuple(name for name in raised if raised[name][r] and count >= FEWEST_MARKINGS_FOR_A_FLAG)
+        for r, count in enumerate(markings.sum(1))
     )
 
 
@@ -117,5 +132,6 @@ def summarise_spreads(posterior: Posterior) -> tuple[Spread, ...]:
         if prior.is_learned or (prior.scale > 0 and kind >= SCRIPT)
     ]
     if model.fixed_loading is not None:
-        spreads.append(Spread("ability", *[model.fixed_loading] * 3, assumed=True))
+        fixed = model.fixed_loading
+        spreads.append(Spread("ability", fixed, fixed, fixed, assumed=True))
     return tuple(spreads)

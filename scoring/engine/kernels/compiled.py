@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -41,3 +42,8 @@ def inlined(function: Function) -> Function:
     """Compile a small inner function into each of its callers."""
     options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
     return cast(Function, _njit(error_model="numpy", forceinline=True, **options)(function))
+
+
+any_int: Any = np.int64
+any_bool: Any = np.bool_
+"""numba compiles a function afresh for each literal that it is passed. These hide a literal."""

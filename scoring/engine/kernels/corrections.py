@@ -7,9 +7,11 @@ The script's overall quality g, standard normal beforehand, is placed by its raw
 where own(g) is what its raters are expected to give work of that quality. In a linear model that
 is the posterior mean. The adjusted total, raw + average(g) − own(g), then equals
 average(g) + shrinkage · g, which rises with g and so with every mark.
+
+average(g) is the mean of what the raters of the group would each give, so work that they all
+marked is left as it is.
 """
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +22,7 @@ from scoring.engine.kernels.compiled import inlined, inner, kernel
 from scoring.engine.kernels.lanes import WIDTH, Lanes
 from scoring.engine.kernels.quadrature import average, nodes
 from scoring.engine.kernels.response import expected_mark
-from scoring.engine.kernels.structures import MARKING, Curves, Terms
+from scoring.engine.kernels.structures import MARKING, Curves, Panels, Terms
 
 _REACH = 7.5
 _LANE_NUMBERS = np.arange(WIDTH, dtype=np.float32)
@@ -67,13 +69,14 @@ def _shrinkage(
 def correct_marks(
     curves: Curves,
     quality: Quality,
+    panels: Panels,
     own: Terms,
-    usual: Terms,
+    group: Integers,
     marking: Integers,
     raw: Floats,
     out: Floats,
 ) -> None:
-    """Fill in each mark's weighted correction. `usual` is `own` with average raters in their place."""
+    """Fill in each mark's weighted correction. `group` is the linked group of its rater."""
     grid = np.empty(WIDTH, np.float32)
     for script in range(len(raw)):
         first, stop = own.starts[script], own.starts[script + 1]
@@ -92,9 +95,18 @@ def correct_marks(
             part = -grid[below] / max(grid[below + 1] - grid[below], 1e-20)
             g, spacing = low + spacing * min(max(part, 0.0), 1.0), spacing / (WIDTH - 1)
         for n in range(first, stop):
-            fair = _expected(curves, quality, usual, n, lanes.repeat(g), True)[0]
-            theirs = _expected(curves, quality, own, n, lanes.repeat(g), True)[0]
-            out[n] = own.weight[n] * (average(fair) - average(theirs))
+            task, j, panel = own.task[n], own.criterion[n], group[n] * WIDTH
+            position = quality.slopes[task, j] * g - curves.task_difficulties[task]
+            severity, slope = (
+                lanes.load(panels.severity, panel),
+                lanes.load(panels.consistency, panel),
+            )
+            usual, _ = expected_mark(curves, j, position - severity, slope, quality.noise[task, j])
+            position_theirs = lanes.repeat(position) - own.severity[n]
+            theirs, _ = expected_mark(
+                curves, j, position_theirs, own.consistency[n], quality.noise[task, j]
+            )
+            out[n] = own.weight[n] * lanes.total((usual - theirs) * lanes.load(panels.share, panel))
 
 
 @kernel

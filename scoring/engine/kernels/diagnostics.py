@@ -40,7 +40,7 @@ def _to_normal_scores(values: Floats, quantiles: Floats, bins: Integers, out: Fl
         below += counts[index]
         middle += below < count // 2
     for entry in range(0, count, WIDTH):
-        lanes.store(out, entry, lanes.gather(scores, 0, bins, entry))
+        lanes.store(out, entry, lanes.gather(scores, 0, _BINS, bins, entry))
     squashed = (middle + 0.5) / (_BINS / 2) - 1
     return float(mean + sd * squashed * math.sqrt(2 / (1 - squashed * squashed)))
 

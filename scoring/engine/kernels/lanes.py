@@ -15,6 +15,8 @@ from numba.extending import intrinsic, models, overload, register_model
 
 WIDTH = 16
 Lanes: TypeAlias = Any
+_SHORT_TABLE = 4
+"""In vectors."""
 
 _FLOAT, _INT = ir.FloatType(), ir.IntType(32)
 _FLOATS, _INTS = ir.VectorType(_FLOAT, WIDTH), ir.VectorType(_INT, WIDTH)
@@ -148,21 +150,75 @@ def _store(_: Any, array: Any, start: Any, lanes: Any) -> Any:
     return (types.void(array, types.intp, _LANES), generate) if array.layout == "C" else None
 
 
-def _gather(_: Any, array: Any, offset: Any, indices: Any, start: Any) -> Any:
-    """The lanes `array[offset + indices[start + lane]]`."""
+def _gather(_: Any, array: Any, offset: Any, size: Any, indices: Any, start: Any) -> Any:
+    """The lanes `array[offset + indices[start + lane]]`, from a table of whole vectors."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         table = _address(context, builder, array, *arguments[:2])
-        first = _address(context, builder, indices, *arguments[2:])
-        lanes = ir.Constant(_FLOATS, None)
-        for lane in map(_INT, range(WIDTH)):
-            value = builder.load(builder.gep(table, [builder.load(builder.gep(first, [lane]))]))
-            lanes = builder.insert_element(lanes, value, lane)
-        return lanes
+        first = _address(context, builder, indices, *arguments[3:])
+        result = cgutils.alloca_once(builder, _FLOATS)
+        can_permute = "+avx512f" in context.codegen().magic_tuple()[2]
+        longest = arguments[2].type(_SHORT_TABLE * WIDTH if can_permute else 0)
+        with builder.if_else(builder.icmp_signed("<=", arguments[2], longest)) as (short, long):
+            with short:
+                if can_permute:
+                    _permute(
+                        builder,
+                        table,
+                        arguments[2],
+                        first,
+                        context.get_data_type(indices.dtype),
+                        result,
+                    )
+            with long:
+                lanes = ir.Constant(_FLOATS, None)
+                for lane in map(_INT, range(WIDTH)):
+                    index = builder.load(builder.gep(first, [lane]))
+                    value = builder.load(builder.gep(table, [builder.zext(index, ir.IntType(64))]))
+                    lanes = builder.insert_element(lanes, value, lane)
+                builder.store(lanes, result)
+        return builder.load(result)
 
-    return _LANES(array, types.intp, indices, types.intp), generate
+    return _LANES(array, types.intp, types.intp, indices, types.intp), generate
 
 
+def _permute(builder: Any, table: Any, size: Any, first: Any, index: Any, result: Any) -> None:
+    """Look a short table up within registers, which LLVM does not think of by itself."""
+    kind = ir.FunctionType(_FLOATS, [_FLOATS, _INTS])
+    permute = cgutils.get_or_insert_function(builder.module, kind, "llvm.x86.avx512.permvar.sf.512")
+    address = builder.bitcast(first, ir.VectorType(index, WIDTH).as_pointer())
+    places = builder.zext(builder.load(address, align=1), _INTS)
+    vectors = builder.bitcast(table, _FLOATS.as_pointer())
+
+    def add_part(part: int) -> None:
+        found = builder.call(
+            permute, [builder.load(builder.gep(vectors, [_INT(part)]), align=1), places]
+        )
+        if part:
+            is_earlier = builder.icmp_unsigned("<", places, _integers(part * WIDTH))
+            found = builder.select(is_earlier, builder.load(result), found)
+        builder.store(found, result)
+        if part + 1 < _SHORT_TABLE:
+            with builder.if_then(builder.icmp_signed(">", size, size.type((part + 1) * WIDTH))):
+                add_part(part + 1)
+
+    add_part(0)
+
+
+def _read(_: Any, array: Any, index: Any) -> Any:
+    """One entry at a flat index, without the cost of allowing for a negative one."""
+    result = types.intp if isinstance(array.dtype, types.Integer) else array.dtype
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        value = context.unpack_value(
+            builder, array.dtype, _address(context, builder, array, *arguments)
+        )
+        return context.cast(builder, value, array.dtype, result)
+
+    return (result(array, types.intp), generate) if array.layout == "C" else None
+
+
+read: Any = intrinsic(_read)
 load: Any = intrinsic(_load)
 store: Any = intrinsic(_store)
 gather: Any = intrinsic(_gather)

@@ -56,6 +56,8 @@ def to_natural(at: Sections, prior: Prior, state: Floats, work: Workspace) -> No
             natural[entry] += natural[entry - 1]
         for entry in range(anchor - 1, first - 1, -1):
             natural[entry] = natural[entry + 1] - natural[entry]
+        for k in range(prior.threshold_counts[j]):
+            work.ceilings[j, k] = work.floors[j, k + 1] = natural[first + k]
     for entry in range(at.tasks, at.severity):
         natural[entry] = state[entry]
     for kind in (SEVERITY, CONSISTENCY):

@@ -43,7 +43,15 @@ def level_terms(u: Lanes, v: Lanes, with_value: bool) -> tuple[Lanes, Lanes, Lan
 @inlined
 def blurred(slope: Lanes, variance: Lanes) -> Lanes:
     """The slope of the curve that results when the position has normal noise of this variance."""
-    return slope / lanes.sqrt(lanes.repeat(1.0) + slope * slope * variance / _LOGISTIC_VARIANCE)
+    return slope / lanes.sqrt(
+        lanes.repeat(1.0) + slope * slope * variance * (1 / _LOGISTIC_VARIANCE)
+    )
+
+
+@inlined
+def noise_share(blurred_slope: Lanes, variance: Lanes) -> Lanes:
+    """The noise's share of all the variance behind a blurred curve."""
+    return blurred_slope * blurred_slope * variance * (1 / _LOGISTIC_VARIANCE)
 
 
 @inlined

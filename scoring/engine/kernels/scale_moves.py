@@ -10,11 +10,10 @@ import numpy as np
 
 from evenmark.arrays import Floats
 from scoring.engine.kernels import lanes
-from scoring.engine.kernels.compiled import inlined, inner, step
+from scoring.engine.kernels.compiled import any_int, inner, step
 from scoring.engine.kernels.draws import draw_log_stretch, draw_shift
 from scoring.engine.kernels.functions import add_to
 from scoring.engine.kernels.lanes import WIDTH
-from scoring.engine.kernels.likelihood import sum_of_squares
 from scoring.engine.kernels.posterior import loading_centre
 from scoring.engine.kernels.structures import (
     CONSISTENCY,
@@ -24,20 +23,7 @@ from scoring.engine.kernels.structures import (
     Prior,
     Sections,
 )
-
-
-@inner
-def multiply(array: Floats, start: int, stop: int, factor: float) -> None:
-    for entry in range(start, stop, WIDTH):
-        lanes.store(array, entry, lanes.load(array, entry) * factor)
-
-
-@inner
-def sum_of(array: Floats, start: int, stop: int, stride: int) -> float:
-    sums = lanes.repeat(0.0)
-    for entry in range(start, stop, stride):
-        sums += lanes.load(array, entry)
-    return float(lanes.total(sums))
+from scoring.engine.kernels.vectors import multiply, sum_of, sum_of_squares
 
 
 @inner
@@ -96,7 +82,7 @@ def move_origins(
         pull = -sum_of(state, start, at.script, stride)
         amount = _trade_with_thresholds(rng, at, prior, natural, float(prior.examinees), pull, d)
         shift(state, prior, start, at.script, stride, amount)
-    everything = np.int64(-1)
+    everything = any_int(-1)
     variance = float(natural[at.spreads + SEVERITY]) ** 2
     if variance > 0:
         pull = -sum_of(natural, at.severity, at.consistency, WIDTH) / variance
@@ -189,7 +175,7 @@ def move_rater_unit(rng: np.random.Generator, at: Sections, prior: Prior, natura
     for kind in range(SCRIPT, SPREADS):
         if prior.spread_sds[kind] == 0 and natural[at.spreads + kind] != 0:
             return
-    first = np.int64(0)
+    first = any_int(0)
     precision, pull = loading_terms(at, prior, natural, first, at.dimensions)
     precision += prior.raters / variance
     pull += sum_of(natural, at.consistency, at.theta, WIDTH) / variance

@@ -4,9 +4,6 @@ from typing import NamedTuple
 
 from evenmark.arrays import Booleans, Floats, Integers
 
-MISSING = 127
-"""The level of a mark that was not given."""
-
 SEVERITY, CONSISTENCY, SCRIPT, CELL, MARKING = range(5)
 SPREADS = 5
 
@@ -18,17 +15,23 @@ class Blocks(NamedTuple):
     task's criteria and a row for each marking, and a row has a vector of levels for each cell.
     """
 
+    tile_slots: Integers
+    """A tile is a run of slots whose marks fit in the processor's first cache."""
     slot_block: Integers
     slot_task: Integers
     slot_cells: Integers
-    """Slot s has the cells from slot_cells[s] up to slot_cells[s + 1]; so too `slot_rows`."""
+    """Slot s has the cells from slot_cells[s] up to slot_cells[s + 1]; so too the next two."""
     slot_rows: Integers
+    slot_effects: Integers
+    """A slot has an effect for each of its cells, or none if all its scripts are lone."""
+    slot_is_lone: Floats
+    """Shaped (slot, lane): 1 for a script that has only one marking."""
     cell_criterion: Integers
     row_raters: Integers
     """Shaped (row, lane). Empty lanes repeat a rater, and have no marks."""
     row_has_one_rater: Booleans
     levels: Integers
-    """Shaped (vector, lane), in order of slot, row and cell."""
+    """Shaped (vector, lane), in order of slot, row and cell. No mark is one past every scale."""
     spans: Integers
     """Shaped (vector, 2): the range of thresholds that border on the vector's levels."""
 
@@ -75,6 +78,9 @@ class Prior(NamedTuple):
     spread_members: Integers
     rater_information: Floats
     """Roughly what the marks tell of each severity and then each log consistency."""
+    rater_markings: Floats
+    size: int
+    """How many entries of a state are sampled."""
     is_live: Floats
     """For each entry of a state, 1 where it is sampled and 0 where it is fixed or padding."""
 
@@ -86,11 +92,18 @@ class Workspace(NamedTuple):
     """The parameters before `theta` as the model states them, with consistency as a logarithm."""
     slopes: Floats
     lane_sums: Floats
+    floors: Floats
+    ceilings: Floats
+    """Both shaped (criterion, level): the thresholds below and above."""
+    lone_slopes: Floats
+    mark_terms: Floats
+    """Three vectors for each of a tile's vectors of marks."""
     cell_positions: Floats
     cell_gradients: Floats
     row_gradients: Floats
     derivatives: Floats
     logarithms: Floats
+    force: Floats
 
 
 class Metric(NamedTuple):
@@ -98,6 +111,23 @@ class Metric(NamedTuple):
 
     criteria: Floats
     scales: Floats
+
+
+class Integrator(NamedTuple):
+    """A symmetric step: a turn, then a drift, for each stage, and the first turn once more."""
+
+    turns: Floats
+    drifts: Floats
+
+
+class Tuning(NamedTuple):
+    """How trajectories are run."""
+
+    metric: Metric
+    integrator: Integrator
+    length: float
+    gain: float
+    """How fast the step size follows the acceptance rate; zero after warm-up."""
 
 
 class Scoring(NamedTuple):
@@ -116,8 +146,12 @@ class Chain(NamedTuple):
     """Where one chain stands, and what it has learned for tuning."""
 
     state: Floats
+    heading: Floats
+    """The velocity with which the next trajectory would go on."""
+    level: Floats
+    """One number, uniform within ±1, against which proposals are accepted."""
     proposal: Floats
-    momentum: Floats
+    velocity: Floats
     gradient: Floats
     step_size: Floats
     gradient_squares: Floats
@@ -143,6 +177,14 @@ class Curves(NamedTuple):
     level_counts: Integers
     task_difficulties: Floats
     spreads: Floats
+
+
+class Panels(NamedTuple):
+    """Shaped (group, lane): the raters whose mean mark is a linked group's average mark."""
+
+    severity: Floats
+    consistency: Floats
+    share: Floats
 
 
 class Terms(NamedTuple):

@@ -1,0 +1,93 @@
+"""From the parameters to each mark's distances from the thresholds on either side of it.
+
+The position of a mark is loadings · θ + script + cell + marking − task − severity, where each of
+the three effects is its spread times a standard normal entry of the state.
+
+In a script with one marking, a cell's effect is only more noise in one mark. There it is
+integrated out, by flattening the mark's curve, since sampling it would slow the spreads.
+"""
+
+from evenmark.arrays import Floats
+from scoring.engine.kernels.compiled import inlined
+from scoring.engine.kernels.lanes import WIDTH, Lanes, gather, load, read, repeat, store
+from scoring.engine.kernels.response import blurred
+from scoring.engine.kernels.structures import CELL, MARKING, SCRIPT, Blocks, Sections, Workspace
+
+
+@inlined
+def cell_effects(blocks: Blocks, at: Sections, slot: int) -> tuple[int, int]:
+    """Where a slot's cell effects start and stop in a state."""
+    first, stop = read(blocks.slot_effects, slot), read(blocks.slot_effects, slot + 1)
+    return at.cell + first * WIDTH, at.cell + stop * WIDTH
+
+
+@inlined
+def lone_variance(blocks: Blocks, at: Sections, natural: Floats, slot: int) -> Lanes:
+    """The variance of the cell effects that are integrated out."""
+    spread = read(natural, at.spreads + CELL)
+    return load(blocks.slot_is_lone, slot * WIDTH) * (spread * spread)
+
+
+@inlined
+def place_cells(
+    blocks: Blocks, at: Sections, loading_is_slope: bool, state: Floats, work: Workspace, slot: int
+) -> None:
+    """Fill `work.cell_positions` with the quality of the slot's scripts on each criterion."""
+    natural, first = work.natural, read(blocks.slot_cells, slot)
+    theta = at.theta + read(blocks.slot_block, slot) * at.dimensions * WIDTH
+    script = repeat(-read(natural, at.tasks + read(blocks.slot_task, slot)))
+    if at.cell > at.script:
+        script += read(natural, at.spreads + SCRIPT) * load(state, at.script + slot * WIDTH)
+    effects, stop = cell_effects(blocks, at, slot)
+    for cell in range(read(blocks.slot_cells, slot + 1) - first):
+        position, row = script, read(blocks.cell_criterion, first + cell) * at.width
+        for d in range(at.dimensions):
+            ability = load(state, theta + d * WIDTH)
+            position += ability if loading_is_slope else read(natural, row + d) * ability
+        if stop > effects:
+            position += read(natural, at.spreads + CELL) * load(state, effects + cell * WIDTH)
+        store(work.cell_positions, cell * WIDTH, position)
+
+
+@inlined
+def place_marks(
+    blocks: Blocks,
+    at: Sections,
+    loading_is_slope: bool,
+    state: Floats,
+    work: Workspace,
+    tile: int,
+    vector: int,
+) -> int:
+    """Fill in `work.mark_terms` for a tile that starts at this vector; return where they stop."""
+    natural, raters, levels = work.natural, len(work.slopes), work.floors.shape[1]
+    term = 0
+    for slot in range(read(blocks.tile_slots, tile), read(blocks.tile_slots, tile + 1)):
+        place_cells(blocks, at, loading_is_slope, state, work, slot)
+        first, first_row = read(blocks.slot_cells, slot), read(blocks.slot_rows, slot)
+        cells = read(blocks.slot_cells, slot + 1) - first
+        for row in range(first_row, read(blocks.slot_rows, slot + 1)):
+            shift = gather(natural, at.severity, raters, blocks.row_raters, row * WIDTH)
+            consistency = gather(work.slopes, 0, raters, blocks.row_raters, row * WIDTH)
+            if at.end > at.marking:
+                shift -= read(natural, at.spreads + MARKING) * load(state, at.marking + row * WIDTH)
+                if row == first_row:
+                    consistency = blurred(consistency, lone_variance(blocks, at, natural, slot))
+                    store(
+                        work.lone_slopes,
+                        (slot - read(blocks.tile_slots, tile)) * WIDTH,
+                        consistency,
+                    )
+            for cell in range(cells):
+                j = read(blocks.cell_criterion, first + cell)
+                floor = gather(work.floors, j * levels, levels, blocks.levels, vector * WIDTH)
+                ceiling = gather(work.ceilings, j * levels, levels, blocks.levels, vector * WIDTH)
+                slope = (
+                    consistency * read(natural, j * at.width) if loading_is_slope else consistency
+                )
+                position = load(work.cell_positions, cell * WIDTH) - shift
+                store(work.mark_terms, term, slope * (position - floor))
+                store(work.mark_terms, term + WIDTH, slope * (position - ceiling))
+                store(work.mark_terms, term + 2 * WIDTH, slope)
+                term, vector = term + 3 * WIDTH, vector + 1
+    return term

@@ -1,0 +1,47 @@
+"""The integrator and the metric that suit a problem. They change its speed, never its answer."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from scoring.engine.kernels.structures import Chain, Integrator, Metric
+from scoring.engine.problem import Problem, aligned_zeros
+
+_LARGE = 8000
+"""From about this many parameters, a step of higher order repays its extra gradients."""
+_SHARED_BOOST = 1.4
+"""Criteria and spreads range far wider than their curvature says, as the abilities follow them."""
+_LEAST_CURVATURE = 0.05
+
+
+def integrator_for(problem: Problem) -> Integrator:
+    """The minimum-norm schemes of second and of fourth order (Omelyan, Mryglod and Folk, 2003)."""
+    if problem.prior.size < _LARGE:
+        turn = 0.1931833275037836
+        return Integrator(np.array([turn, 1 - 2 * turn]), np.array([0.5, 0.5]))
+    turns = [0.08398315262876693, 0.6822365335719091]
+    drifts = [0.2539785108410595, -0.03230286765269967]
+    return Integrator(
+        np.array([*turns, *[0.5 - sum(turns)] * 2, turns[1]]),
+        np.array([*drifts, 1 - 2 * sum(drifts), *drifts[::-1]]),
+    )
+
+
+def learned_metric(problem: Problem, chains: Sequence[Chain], iterations: int) -> Metric:
+    """The gradient's variance is the posterior's curvature, the rest being held still."""
+    at, is_live, samples = problem.at, problem.prior.is_live, iterations * len(chains)
+    curvature = np.sum([chain.gradient_squares for chain in chains], 0) / np.float32(samples)
+    scales = aligned_zeros(at.end)
+    scales[:] = is_live / np.sqrt(curvature + _LEAST_CURVATURE)
+    scales[: at.severity] *= _SHARED_BOOST
+    # These have standard normal priors, so a curvature below 1 is only noise.
+    scales[at.theta :] = np.minimum(scales[at.theta :], 1)
+
+    live = problem.criterion_rows(is_live)
+    pairs = live[:, :, None] * live[:, None, :]
+    products = np.sum([chain.gradient_products for chain in chains], 0) * pairs / samples
+    trust = samples / (samples + 2 * at.width)
+    products = products * (trust + (1 - trust) * np.eye(at.width))
+    strengths, directions = np.linalg.eigh(products + _LEAST_CURVATURE * np.eye(at.width))
+    roots = (directions / np.sqrt(strengths)[:, None]) @ directions.mT
+    return Metric((roots * pairs * _SHARED_BOOST).astype(np.float32), scales)
