@@ -114,16 +114,19 @@ def _lane_order(marks: Marks, scales: Scales, markings: Integers) -> Integers:
     """Put alike examinees side by side.
 
     Equal shapes waste no lanes. On a long scale, near levels leave few thresholds to look at; on a
-    short one it pays more to share a first rater, whose values then need no gathering.
+    short one it pays more to share the first and last rater, whose sums are then taken at once.
     """
     shapes = np.zeros((len(marks.rubric.tasks), marks.examinee_count), np.int32)
     shapes[marks.task[marks.script_starts], marks.examinee[marks.script_starts]] = markings
     counts = np.bincount(marks.examinee, minlength=marks.examinee_count)
-    alike = np.bincount(marks.examinee, scales.levels(marks), len(counts)) / np.maximum(counts, 1)
+    alike = [np.bincount(marks.examinee, scales.levels(marks), len(counts)) / np.maximum(counts, 1)]
     if scales.cuts.shape[1] <= _FEW_THRESHOLDS:
         firsts = run_starts(marks.examinee)
-        alike[marks.examinee[firsts]] = marks.rater[firsts]
-    order = np.lexsort([alike, *shapes, *(shapes > 0)])
+        for ends in (np.append(firsts[1:], 0) - 1, firsts):
+            raters = np.zeros(len(counts))
+            raters[marks.examinee[ends]] = marks.rater[ends]
+            alike.append(raters)
+    order = np.lexsort([*alike, *shapes, *(shapes > 0)])
     return order[counts[order] > 0]
 
 

@@ -31,10 +31,14 @@ class Posterior:
     def _of_raters(self, start: int) -> Floats:
         return self.record.natural[..., start : start + self.problem.marks.rater_count]
 
+    def _over_raters(self, draws: Floats) -> Floats:
+        """The mean of those who gave marks; the others' entries are zero."""
+        return np.asarray(draws.sum(-1, keepdims=True) / self.problem.prior.raters)
+
     @cached_property
     def _log_unit(self) -> Floats:
         logs = self._of_raters(self.problem.at.consistency)
-        return logs.sum(-1, keepdims=True) / self.problem.prior.raters
+        return self._over_raters(logs)
 
     @cached_property
     def _unit(self) -> Floats:
@@ -44,7 +48,7 @@ class Posterior:
     @cached_property
     def _origin(self) -> Floats:
         severity = self._of_raters(self.problem.at.severity)
-        return severity.sum(-1, keepdims=True) / self.problem.prior.raters
+        return self._over_raters(severity)
 
     @cached_property
     def _tasks(self) -> Floats:
@@ -70,7 +74,7 @@ class Posterior:
 
     @property
     def task_difficulty(self) -> Floats:
-        return (self._tasks - self._tasks.mean(-1, keepdims=True)) * self._unit
+        return np.asarray((self._tasks - self._tasks.mean(-1, keepdims=True)) * self._unit)
 
     @property
     def spreads(self) -> Floats:
