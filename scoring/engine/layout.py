@@ -73,11 +73,13 @@ class Layout:
         raters[slot_rows[slot] + nth_marking, lane] = marks.rater
         row_is_used = raters >= 0
         raters = np.where(row_is_used, raters, raters.max(1, keepdims=True))
+        lone = (markings == 1) & has_cell_effects & (np.mean(markings == 1) > 0.5)
         is_lone = np.zeros((len(slots), WIDTH), np.float32)
-        is_lone[script_slot, script_lane] = markings == 1
-        slot_effects = _offsets(cells * (rows > 1) * has_cell_effects)
+        is_lone[script_slot, script_lane] = lone
+        has_effects = np.bincount(script_slot, ~lone & has_cell_effects) > 0
+        slot_effects = _offsets(cells * has_effects)
         effect_is_used = np.zeros((slot_effects[-1], WIDTH), bool)
-        shared = (markings[marks.script] > 1) & has_cell_effects
+        shared = ~lone[marks.script] & has_cell_effects
         effect_is_used[(slot_effects[slot] + nth_cell)[shared], lane[shared]] = True
 
         tile_slots = np.append(run_starts(slot_vectors[:-1] // _TILE), len(slots))

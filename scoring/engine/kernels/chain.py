@@ -52,7 +52,7 @@ def _record_scores(
         averages[size + group] = math.exp(averages[size + group])
     halo, total = natural[at.spreads + MARKING] ** 2, lanes.repeat(0.0)
     for slot in range(len(blocks.slot_block)):
-        place_cells(blocks, at, prior.loading_is_slope, state, work, slot)
+        place_cells(blocks, at, prior, state, work, slot)
         severity = lanes.gather(averages, 0, size, scoring.slot_groups, slot * WIDTH)
         noise = halo + lone_variance(blocks, at, natural, slot)
         slope = blurred(

@@ -37,7 +37,7 @@ def move_spreads(
     bounds = (at.severity, at.consistency, at.script, at.cell, at.marking)
     stops = (at.consistency, at.theta, at.cell, at.marking, at.end)
     for kind in range(SPREADS):
-        if prior.spread_sds[kind] == 0:
+        if prior.spread_sds[kind] == 0 or (kind == CELL and prior.has_lone_scripts):
             continue
         spread, members = float(natural[at.spreads + kind]), prior.spread_members[kind]
         if kind < SCRIPT:
@@ -110,18 +110,20 @@ def _trade_factor(
         if last == effects:
             return
         is_free *= 1.0 - lanes.load(blocks.slot_is_lone, slot * WIDTH)
-        cells = loadings = squares = total = products = lanes.repeat(0.0)
-        for cell in range(blocks.slot_cells[slot], blocks.slot_cells[slot + 1]):
-            place = effects + (cell - blocks.slot_cells[slot]) * WIDTH
-            live, effect = lanes.load(prior.is_live, place), lanes.load(state, place)
-            loading = _loading(blocks, at, natural, cell, factor)
-            cells, loadings = cells + live, loadings + live * loading
-            squares += live * (loading * loading)
-            total, products = total + effect, products + effect * loading
+        first_cell, cells = blocks.slot_cells[slot], (last - effects) // WIDTH
         markings, marked = _marking_sums(blocks, at, prior, state, slot)
-        share = loadings / (cells + markings * (per_marking / per_cell) ** 2 + 1e-20)
-        precision += lanes.maximum(squares - share * loadings, 0.0) * per_cell**2
-        pull += (products - share * total) * per_cell + share * marked * per_marking
+        weights, loadings = markings * (per_marking / per_cell) ** 2 + 1e-20, lanes.repeat(0.0)
+        for cell in range(cells):
+            live = lanes.load(prior.is_live, effects + cell * WIDTH)
+            weights += live
+            loadings += live * _loading(blocks, at, natural, first_cell + cell, factor)
+        share = loadings / weights
+        precision += markings * share * share * per_marking**2
+        pull += share * marked * per_marking
+        for cell in range(cells):
+            rate = (share - _loading(blocks, at, natural, first_cell + cell, factor)) * per_cell
+            precision += rate * rate * lanes.load(prior.is_live, effects + cell * WIDTH)
+            pull -= rate * lanes.load(state, effects + cell * WIDTH)
         # The markings need no noise, so their part of it can hold the share.
         lanes.store(noise, at.marking + blocks.slot_rows[slot] * WIDTH, share)
     amount = is_free * _draw_shifts(precision, pull, lanes.load(noise, entry))

@@ -27,7 +27,7 @@ class LanesType(types.Type):
 
     def __init__(self, element: Any) -> None:
         self.vector = ir.VectorType(element, WIDTH)
-        super().__init__(name=f"lanes({element})")
+        super().__init__(name=f"lanes({element})")  # type: ignore[no-untyped-call]
 
 
 @register_model(LanesType)

@@ -9,9 +9,17 @@ from scoring.engine.kernels import lanes
 from scoring.engine.kernels.compiled import inlined, inner
 from scoring.engine.kernels.functions import add_to
 from scoring.engine.kernels.lanes import WIDTH, Lanes, load, read, repeat, store
-from scoring.engine.kernels.positions import cell_effects, lone_variance, place_marks
-from scoring.engine.kernels.response import level_terms, noise_share
-from scoring.engine.kernels.structures import CELL, MARKING, SCRIPT, Blocks, Sections, Workspace
+from scoring.engine.kernels.positions import cell_effects, place_marks
+from scoring.engine.kernels.response import level_terms
+from scoring.engine.kernels.structures import (
+    CELL,
+    MARKING,
+    SCRIPT,
+    Blocks,
+    Prior,
+    Sections,
+    Workspace,
+)
 from scoring.engine.kernels.vectors import sum_of_squares
 
 
@@ -57,7 +65,7 @@ def _pass_to_effect(
 def _pass_from_cells(
     blocks: Blocks,
     at: Sections,
-    loading_is_slope: bool,
+    prior: Prior,
     state: Floats,
     gradient: Floats,
     work: Workspace,
@@ -72,7 +80,7 @@ def _pass_from_cells(
         store(work.cell_gradients, cell * WIDTH, repeat(0.0))
         script_pull += pull
         row = read(blocks.cell_criterion, first + cell) * at.width
-        if loading_is_slope:
+        if prior.loading_is_slope:
             add_to(gradient, theta, pull)
         else:
             for d in range(at.dimensions):
@@ -114,7 +122,7 @@ def _pass_to_raters(
 def _pass_from_marks(
     blocks: Blocks,
     at: Sections,
-    loading_is_slope: bool,
+    prior: Prior,
     state: Floats,
     gradient: Floats,
     work: Workspace,
@@ -135,7 +143,7 @@ def _pass_from_marks(
                 _pass_to_thresholds(
                     blocks, sums, loading + at.dimensions, vector, by_floor, by_ceiling
                 )
-                if loading_is_slope:
+                if prior.loading_is_slope:
                     add_to(sums, loading * WIDTH, by_slope / read(natural, loading))
                 add_to(work.cell_gradients, cell * WIDTH, by_floor + by_ceiling)
                 pull, tilt = pull + (by_floor + by_ceiling), tilt + by_slope
@@ -143,24 +151,20 @@ def _pass_from_marks(
             if at.end > at.marking:
                 marking = at.marking + row * WIDTH
                 _pass_to_effect(state, gradient, work, marking, at.spreads + MARKING, pull)
-                if row == first_row:
-                    slope = load(work.lone_slopes, (slot - read(blocks.tile_slots, tile)) * WIDTH)
-                    lost = tilt * noise_share(slope, lone_variance(blocks, at, natural, slot))
-                    add_to(
-                        sums,
-                        (at.spreads + CELL) * WIDTH,
-                        lost * (-1 / read(natural, at.spreads + CELL)),
-                    )
-                    tilt -= lost
+            if row == first_row and prior.has_lone_scripts:
+                lost = tilt * load(work.lone_shares, term // 3 - cells * WIDTH)
+                spread = at.spreads + CELL
+                add_to(sums, spread * WIDTH, lost * (-1 / read(natural, spread)))
+                tilt -= lost
             _pass_to_raters(blocks, at, gradient, work, row, pull, tilt)
-        _pass_from_cells(blocks, at, loading_is_slope, state, gradient, work, slot)
+        _pass_from_cells(blocks, at, prior, state, gradient, work, slot)
 
 
 @inner
 def log_likelihood(
     blocks: Blocks,
     at: Sections,
-    loading_is_slope: bool,
+    prior: Prior,
     state: Floats,
     gradient: Floats,
     work: Workspace,
@@ -173,12 +177,12 @@ def log_likelihood(
         store(gradient, entry, 0.0 - load(state, entry))
     value, vector = 0.0, 0
     for tile in range(len(blocks.tile_slots) - 1):
-        stop = place_marks(blocks, at, loading_is_slope, state, work, tile, vector)
+        stop = place_marks(blocks, at, prior, state, work, tile, vector)
         if with_value:
             value += _weigh_marks(work.mark_terms, stop, True)
         else:
             _weigh_marks(work.mark_terms, stop, False)
-        _pass_from_marks(blocks, at, loading_is_slope, state, gradient, work, tile, vector)
+        _pass_from_marks(blocks, at, prior, state, gradient, work, tile, vector)
         vector += stop // (3 * WIDTH)
     for entry in range(at.severity):
         gradient[entry] = lanes.total(load(work.lane_sums, entry * WIDTH))

@@ -3,15 +3,24 @@
 The position of a mark is loadings · θ + script + cell + marking − task − severity, where each of
 the three effects is its spread times a standard normal entry of the state.
 
-In a script with one marking, a cell's effect is only more noise in one mark. There it is
-integrated out, by flattening the mark's curve, since sampling it would slow the spreads.
+In a script with one marking, a cell's effect is only more noise in one mark. Where most scripts
+are so, sampling those effects would slow the spreads. Such scripts are then *lone*: their cell
+effects are integrated out, by flattening the marks' curves.
 """
 
 from evenmark.arrays import Floats
 from scoring.engine.kernels.compiled import inlined
 from scoring.engine.kernels.lanes import WIDTH, Lanes, gather, load, read, repeat, store
-from scoring.engine.kernels.response import blurred
-from scoring.engine.kernels.structures import CELL, MARKING, SCRIPT, Blocks, Sections, Workspace
+from scoring.engine.kernels.response import blurred, noise_share
+from scoring.engine.kernels.structures import (
+    CELL,
+    MARKING,
+    SCRIPT,
+    Blocks,
+    Prior,
+    Sections,
+    Workspace,
+)
 
 
 @inlined
@@ -30,7 +39,7 @@ def lone_variance(blocks: Blocks, at: Sections, natural: Floats, slot: int) -> L
 
 @inlined
 def place_cells(
-    blocks: Blocks, at: Sections, loading_is_slope: bool, state: Floats, work: Workspace, slot: int
+    blocks: Blocks, at: Sections, prior: Prior, state: Floats, work: Workspace, slot: int
 ) -> None:
     """Fill `work.cell_positions` with the quality of the slot's scripts on each criterion."""
     natural, first = work.natural, read(blocks.slot_cells, slot)
@@ -43,7 +52,7 @@ def place_cells(
         position, row = script, read(blocks.cell_criterion, first + cell) * at.width
         for d in range(at.dimensions):
             ability = load(state, theta + d * WIDTH)
-            position += ability if loading_is_slope else read(natural, row + d) * ability
+            position += ability if prior.loading_is_slope else read(natural, row + d) * ability
         if stop > effects:
             position += read(natural, at.spreads + CELL) * load(state, effects + cell * WIDTH)
         store(work.cell_positions, cell * WIDTH, position)
@@ -53,7 +62,7 @@ def place_cells(
 def place_marks(
     blocks: Blocks,
     at: Sections,
-    loading_is_slope: bool,
+    prior: Prior,
     state: Floats,
     work: Workspace,
     tile: int,
@@ -63,7 +72,7 @@ def place_marks(
     natural, raters, levels = work.natural, len(work.slopes), work.floors.shape[1]
     term = 0
     for slot in range(read(blocks.tile_slots, tile), read(blocks.tile_slots, tile + 1)):
-        place_cells(blocks, at, loading_is_slope, state, work, slot)
+        place_cells(blocks, at, prior, state, work, slot)
         first, first_row = read(blocks.slot_cells, slot), read(blocks.slot_rows, slot)
         cells = read(blocks.slot_cells, slot + 1) - first
         for row in range(first_row, read(blocks.slot_rows, slot + 1)):
@@ -71,20 +80,17 @@ def place_marks(
             consistency = gather(work.slopes, 0, raters, blocks.row_raters, row * WIDTH)
             if at.end > at.marking:
                 shift -= read(natural, at.spreads + MARKING) * load(state, at.marking + row * WIDTH)
-                if row == first_row:
-                    consistency = blurred(consistency, lone_variance(blocks, at, natural, slot))
-                    store(
-                        work.lone_slopes,
-                        (slot - read(blocks.tile_slots, tile)) * WIDTH,
-                        consistency,
-                    )
+            if row == first_row and prior.has_lone_scripts:
+                variance = lone_variance(blocks, at, natural, slot)
+                consistency = blurred(consistency, variance)
+                store(work.lone_shares, term // 3, noise_share(consistency, variance))
             for cell in range(cells):
                 j = read(blocks.cell_criterion, first + cell)
                 floor = gather(work.floors, j * levels, levels, blocks.levels, vector * WIDTH)
                 ceiling = gather(work.ceilings, j * levels, levels, blocks.levels, vector * WIDTH)
-                slope = (
-                    consistency * read(natural, j * at.width) if loading_is_slope else consistency
-                )
+                slope = consistency
+                if prior.loading_is_slope:
+                    slope *= read(natural, j * at.width)
                 position = load(work.cell_positions, cell * WIDTH) - shift
                 store(work.mark_terms, term, slope * (position - floor))
                 store(work.mark_terms, term + WIDTH, slope * (position - ceiling))

@@ -179,7 +179,7 @@ def log_posterior(
 ) -> float:
     """Fill in the gradient. The log density, up to a constant, is right only `with_value`."""
     to_natural(at, prior, state, work)
-    value = log_likelihood(blocks, at, prior.loading_is_slope, state, gradient, work, with_value)
+    value = log_likelihood(blocks, at, prior, state, gradient, work, with_value)
     value += _criterion_terms(at, prior, state, gradient, work, with_value)
     value += _rater_terms(at, prior, state, gradient, with_value)
     for entry in range(at.tasks, at.spreads + SPREADS):

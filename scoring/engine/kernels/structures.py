@@ -25,7 +25,7 @@ class Blocks(NamedTuple):
     slot_effects: Integers
     """A slot has an effect for each of its cells, or none if all its scripts are lone."""
     slot_is_lone: Floats
-    """Shaped (slot, lane): 1 for a script that has only one marking."""
+    """Shaped (slot, lane): 1 for a script of one marking whose cell effects are integrated out."""
     cell_criterion: Integers
     row_raters: Integers
     """Shaped (row, lane). Empty lanes repeat a rater, and have no marks."""
@@ -64,6 +64,8 @@ class Prior(NamedTuple):
     loading_is_slope: bool
     """As in equations 2 and 3, where the loading multiplies thresholds and severity too."""
     loadings_are_free: bool
+    has_lone_scripts: bool
+    """Their marks depend on the cell effects' spread itself."""
     loading_sd: float
     loading_centre_sd: float
     """Log loadings are normal about a centre, which is normal about zero."""
@@ -95,7 +97,7 @@ class Workspace(NamedTuple):
     floors: Floats
     ceilings: Floats
     """Both shaped (criterion, level): the thresholds below and above."""
-    lone_slopes: Floats
+    lone_shares: Floats
     mark_terms: Floats
     """Three vectors for each of a tile's vectors of marks."""
     cell_positions: Floats

@@ -1,0 +1,123 @@
+"""Simulation-based calibration: a truth drawn from the prior ranks uniformly among the draws."""
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from scoring.engine.api import score_ratings
+from scoring.engine.options import Options
+from tests.scoring.engine.simulate import Truth, deal, mark
+
+EXAMINEES, RATERS, CRITERIA = 14, 4, 3
+SIMULATIONS = 300
+FALSE_ALARM = 1e-3
+
+
+def ordered_normals(rng, reach, sd):
+    while np.any(np.diff(drawn := rng.normal([-reach, 0, reach], sd)) < 0):
+        pass
+    return drawn
+
+
+def paper_prior(rng, model, dimensions, tasks):
+    has_raters = model in ("yagi-uto", "uto-ueno")
+    return Truth(
+        theta=rng.normal(size=(EXAMINEES, dimensions)),
+        loadings=rng.lognormal(0, 0.5, (CRITERIA, dimensions)),
+        thresholds=np.array([ordered_normals(rng, 1.5, 1) for _ in range(CRITERIA)]),
+        severity=rng.normal(0, has_raters, RATERS),
+        consistency=rng.lognormal(0, 0.5 * has_raters, RATERS),
+        task_difficulty=np.zeros(tasks),
+        loading_is_slope=model in ("uto-ueno", "grm"),
+    )
+
+
+def default_prior(rng, model, dimensions, tasks):
+    spreads = np.abs(rng.normal(0, [1, 0.3, 1.5 * (tasks > 1), 1.5, 1.5]))
+    return Truth(
+        theta=rng.normal(size=(EXAMINEES, dimensions)),
+        loadings=rng.lognormal(rng.normal(), 0.5, (CRITERIA, dimensions)),
+        thresholds=np.array([ordered_normals(rng, 1.5 * 2**0.5, 4) for _ in range(CRITERIA)]),
+        severity=rng.normal(0, spreads[0], RATERS),
+        consistency=rng.lognormal(0, spreads[1], RATERS),
+        task_difficulty=rng.normal(0, 2 * (tasks > 1), tasks),
+        spreads=spreads,
+    )
+
+
+def identified(values, loading_is_slope):
+    """What the marks can tell, free of the origin, unit and rotation; one on each last index."""
+    theta, loadings, thresholds, severity, consistency, tasks, spreads = (
+        np.asarray(values[name], float)
+        for name in (
+            *("theta", "loadings", "thresholds", "severity"),
+            *("consistency", "task_difficulty", "spreads"),
+        )
+    )
+    slope = np.exp(np.log(consistency).mean(-1))
+    unit = 1 if loading_is_slope else slope
+    ability = np.sum(theta[..., :3, :] * loadings[..., :1, :], -1)
+    origin = severity.mean(-1) + tasks.mean(-1)
+    return {
+        "ability": ability[..., 0] * slope,
+        "gap in ability": (ability[..., 1] - ability[..., 2]) * slope,
+        "spread of ability": np.sum(theta**2, (-1, -2)),
+        "loading": np.linalg.norm(loadings[..., 1, :], axis=-1) * slope,
+        "overlap of loadings": np.sum(loadings[..., 0, :] * loadings[..., 2, :], -1) * slope**2,
+        "threshold": (thresholds[..., 0, 1] + origin) * unit,
+        "gap in thresholds": (thresholds[..., 1, 2] - thresholds[..., 1, 1]) * unit,
+        "severity": (severity[..., 0] - severity.mean(-1)) * unit,
+        "consistency": np.log(consistency[..., 1] / slope),
+        "task": (tasks[..., 0] - tasks.mean(-1)) * unit,
+        "spread of consistency": spreads[..., 1],
+        **{f"spread {kind}": spreads[..., kind] * unit for kind in (0, 2, 3, 4)},
+    }
+
+
+def smallest_p(prior, model, dimensions, tasks, each):
+    """Over the quantities, with Bonferroni's correction: are the ranks off centre, or bunched?"""
+    rng, ranks = np.random.default_rng(1), {}
+    markings = deal(rng, EXAMINEES, RATERS, each, tasks)
+    for seed in range(SIMULATIONS):
+        truth = prior(rng, model, dimensions, tasks)
+        options = Options(model, dimensions, seed, max_draws=128)
+        draws = score_ratings(mark(rng, truth, markings), options, keep_theta=True).draws()
+        drawn = identified(draws, truth.loading_is_slope)
+        for name, value in identified(vars(truth), truth.loading_is_slope).items():
+            if value != 0:
+                ranks.setdefault(name, []).append(np.mean(drawn[name] < value))
+    tests = {
+        (name, kind): stats.kstest(shares, "uniform").pvalue
+        for name, own in ranks.items()
+        for kind, shares in (("centre", own), ("width", np.abs(2 * np.array(own) - 1)))
+    }
+    worst = min(tests, key=tests.get)
+    return tests[worst] * len(tests), worst
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        (paper_prior, "yagi-uto", 2, 1, 2),
+        (paper_prior, "uto-ueno", 1, 1, 2),
+        (paper_prior, "mgrm", 2, 1, 2),
+        (default_prior, "evenmark", 2, 1, [2, 3]),
+        (default_prior, "evenmark", 1, 2, [2, 2, 3, 1, 1]),
+        (default_prior, "evenmark", 1, 2, [1, 1, 3]),
+    ],
+    ids=lambda case: f"{case[1]}, {case[2]} dimensions, {case[3]} tasks, {case[4]} raters",
+)
+def test_truth_ranks_uniformly(case):
+    p, worst = smallest_p(*case)
+    assert p > FALSE_ALARM, worst
+
+
+def test_the_check_notices_a_wrong_prior():
+    def wider_severity(*arguments):
+        truth = paper_prior(*arguments)
+        truth.severity *= 3
+        return truth
+
+    p, (name, _) = smallest_p(wider_severity, "yagi-uto", 1, 1, 1)
+    assert p < FALSE_ALARM
+    assert name in ("severity", "threshold")
