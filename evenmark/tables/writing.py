@@ -61,6 +61,8 @@ def _plain(cell: object) -> Cell:
     """The cell as a built-in type; numpy's scalars come here too."""
     if cell is None or isinstance(cell, str):
         return cell
+    if type(cell) is float and math.isfinite(cell):  # Most cells; the checks below are slow.
+        return cell + 0.0
     if isinstance(cell, Integral):
         return int(cell)
     if isinstance(cell, Real):

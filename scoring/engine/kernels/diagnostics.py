@@ -9,8 +9,9 @@ import numpy as np
 
 from evenmark.arrays import Floats, Integers
 from scoring.engine.kernels import lanes
-from scoring.engine.kernels.compiled import inner, kernel, step
+from scoring.engine.kernels.compiled import any_int, inner, kernel, step
 from scoring.engine.kernels.lanes import WIDTH
+from scoring.engine.kernels.vectors import sum_of
 
 _BINS = 512
 
@@ -83,6 +84,9 @@ def diagnose_rows(rows: Floats, chains: int, quantiles: Floats, rhat: Floats, es
     halves = np.zeros((2 * chains, 2 * length), np.float32)
     for row in range(len(rows)):
         values = rows[row]
+        if not math.isfinite(sum_of(values, any_int(0), count, any_int(WIDTH))):
+            rhat[row], ess[row] = math.inf, 0.0
+            continue
         median = _to_normal_scores(values, quantiles, bins, scores)
         within, pooled = _variances(scores, halves)
         if pooled < 1e-9:
