@@ -18,7 +18,7 @@ _MARKS_BETWEEN_REPORTS = 10_000_000
 _WINDOWS = ((10, 0.7), (10, 0.5), (20, 0.3), (30, 0.2), (40, 0.1), (20, 0.08))
 """Iterations of warm-up, each with how fast the step size is tuned."""
 WARMUP = sum(iterations for iterations, _ in _WINDOWS)
-_WARMUP_LENGTH, _LENGTH, _LONGEST = 2.0, 3.0, 8.0
+_WARMUP_LENGTH, _LENGTH, _LONGEST = 2.0, 2.6, 8.0
 """Of a trajectory, in conditional standard deviations."""
 
 

@@ -54,11 +54,11 @@ class Diagnostics:
 
     @property
     def shortfall(self) -> float:
-        """A cautious guess at how many times as many draws would converge."""
+        """A low guess at how many times as many draws would converge, since checks are cheap."""
         tail = 1 - _SETTLED_SHARE
         needs = (
             (np.quantile(self.rhat, 1 - tail) - 1) / (_SETTLED_RHAT - 1),
             _SETTLED_ESS / np.quantile(self.ess, tail),
             _WORST_ESS / self.ess.min(),
         )
-        return float(np.clip(np.nan_to_num(max(needs), nan=2.0), 1.2, 2.0))
+        return float(np.clip(np.nan_to_num(max(needs), nan=2.0) * 0.8, 1.1, 2.0))

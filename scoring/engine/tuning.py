@@ -9,8 +9,10 @@ from scoring.engine.problem import Problem, aligned_zeros
 
 _LARGE = 8000
 """From about this many parameters, a step of higher order repays its extra gradients."""
-_SHARED_BOOST = 1.4
+_SHARED_BOOST, _SPREAD_BOOST = 1.4, 2.2
 """Criteria and spreads range far wider than their curvature says, as the abilities follow them."""
+_CELL_BOOST = 1.4
+"""Cell effects swing more slowly than what limits the step size, so this costs nothing."""
 _LEAST_CURVATURE = 0.05
 
 
@@ -33,9 +35,11 @@ def learned_metric(problem: Problem, chains: Sequence[Chain], iterations: int) -
     curvature = np.sum([chain.gradient_squares for chain in chains], 0) / np.float32(samples)
     scales = aligned_zeros(at.end)
     scales[:] = is_live / np.sqrt(curvature + _LEAST_CURVATURE)
-    scales[: at.severity] *= _SHARED_BOOST
+    scales[: at.spreads] *= _SHARED_BOOST
+    scales[at.spreads : at.severity] *= _SPREAD_BOOST
     # These have standard normal priors, so a curvature below 1 is only noise.
     scales[at.theta :] = np.minimum(scales[at.theta :], 1)
+    scales[at.cell : at.marking] *= _CELL_BOOST
 
     live = problem.criterion_rows(is_live)
     pairs = live[:, :, None] * live[:, None, :]

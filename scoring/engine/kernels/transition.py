@@ -14,7 +14,7 @@ from scoring.engine.kernels.structures import Blocks, Chain, Prior, Sections, Tu
 from scoring.engine.kernels.vectors import copy_into, multiply
 
 _ACCEPTANCE = 0.85
-_MEMORY = 0.6
+_MEMORY = 0.4
 _MOST_STEPS = 200
 
 
