@@ -22,7 +22,7 @@ lint: $(INSTALLED)
 
 # For maintainers, after a change of dependencies. Needs uv on the PATH.
 lock:
-	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 \
+	uv pip compile pyproject.toml --extra dev --extra semantic --universal --python-version 3.11 \
 		--fork-strategy fewest --no-header --quiet --output-file requirements.lock
 
 $(INSTALLED): requirements.lock pyproject.toml

@@ -27,7 +27,7 @@ def prepare_demo() -> str:
     if is_new:
         course = create_course("Academic Writing (sample course, made-up data)", user)
         _add_exam(course, "Final essay (made-up marks, for you to score)", user, 80, seed=2)
-        midterm = _add_exam(course, "Midterm essay (made-up marks)", user, 120, seed=1)
+        midterm = _add_exam(course, "Midterm essay (made-up marks)", user, 120, seed=3)
         start_run(midterm, Options(), user)
     return password
 

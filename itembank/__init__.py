@@ -1,0 +1,1 @@
+"""Item banks: their files, their organisation, and their pages in the admin."""
