@@ -18,8 +18,8 @@ _MARKS_BETWEEN_REPORTS = 10_000_000
 _WINDOWS = ((10, 0.7), (10, 0.5), (20, 0.3), (30, 0.2), (40, 0.1), (20, 0.08))
 """Iterations of warm-up, each with how fast the step size is tuned."""
 WARMUP = sum(iterations for iterations, _ in _WINDOWS)
-_WARMUP_LENGTH, _LENGTH, _LONGEST = 2.0, 2.6, 8.0
-"""Of a trajectory, in conditional standard deviations."""
+_WARMUP_LENGTH, _LENGTH_WITH_EFFECTS, _LENGTH, _LONGEST = 2.0, 2.6, 3.2, 8.0
+"""Of a trajectory, in conditional standard deviations. Redrawing effects does part of its work."""
 
 
 class Chains:
@@ -95,7 +95,9 @@ class Chains:
                 chain.step_size[0] = step_size
                 chain.gradient_squares[:] = chain.gradient_products[:] = 0
             self.cpu_seconds += time.thread_time() - start
-        self._tuning = self._tuning._replace(length=_LENGTH, gain=0.0)
+        at = self.problem.at
+        length = _LENGTH_WITH_EFFECTS if at.end > at.marking else _LENGTH
+        self._tuning = self._tuning._replace(length=length, gain=0.0)
 
     def take_more_care(self) -> None:
         """Longer trajectories of shorter steps, for a posterior that is slow to converge."""
