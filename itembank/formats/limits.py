@@ -1,0 +1,20 @@
+"""How much the readers of question files take, besides the size that `Source` allows."""
+
+from evenmark.errors import InputError
+
+MAX_QUESTIONS = 500_000
+MAX_CHOICES = 1_000
+MAX_CATEGORY_DEPTH = 50
+MAX_XML_DEPTH = 200
+MAX_XML_TAGS = 20_000_000
+MAX_JSON_DEPTH = 20
+MAX_MEMBERS = 200_000
+MAX_UNPACKED_MEGABYTES = 500
+
+
+def check(name: str, what: str, amount: float, limit: int) -> None:
+    """Refuse a file that has more of something than the limit allows."""
+    if amount > limit:
+        raise InputError(
+            f"{name} has more than {limit:,} {what}, which is the most that can be read."
+        )
