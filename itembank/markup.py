@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from html import escape, unescape
+from typing import Any, cast
 from urllib.parse import quote, unquote
 
 import nh3
@@ -10,27 +11,32 @@ from lxml import etree
 
 from itembank.items import IMAGE_FOLDER
 
+
+def _names(text: str) -> set[str]:
+    return set(text.split())
+
+
 UNSEEN = {"rt", "rp", "rtc", "script", "style", "annotation", "annotation-xml", "title"}
-BLOCKS = set(
+BLOCKS = _names(
     "address article blockquote br caption dd details div dl dt figcaption figure h1 h2 h3 h4 "
-    "h5 h6 hr li mtd mtr ol p pre section summary table td th tr ul".split()
+    "h5 h6 hr li mtd mtr ol p pre section summary table td th tr ul"
 )
 # What stands between the parts of a formula, so that ½ and 1² do not both read as 12.
 MATHS_JOINS = {"mfrac": "/", "msup": "^", "msub": "_", "msubsup": "_^", "mroot": "√"}
 OPENERS = {"sup": "^", "msqrt": "√"}
-MATHS_TAGS = set(
+MATHS_TAGS = _names(
     "math annotation menclose merror mfenced mfrac mi mlabeledtr mmultiscripts mn mo mover "
     "mpadded mphantom mprescripts mroot mrow ms mspace msqrt mstyle msub msubsup msup mtable "
-    "mtd mtext mtr munder munderover none semantics".split()
+    "mtd mtext mtr munder munderover none semantics"
 )
-MATHS_ATTRIBUTES = set(
+MATHS_ATTRIBUTES = _names(
     "accent accentunder alttext close columnalign columnspan display displaystyle encoding fence "
-    "largeop linethickness mathvariant notation open rowspan separator stretchy".split()
+    "largeop linethickness mathvariant notation open rowspan separator stretchy"
 )
 # Nothing that can fetch a file, or lay text over the page around the item.
-STYLES = set(
-    "background-color border border-collapse color font-style font-weight list-style-type "
-    "text-align text-decoration text-emphasis vertical-align white-space writing-mode".split()
+STYLES = _names(
+    "background-color border-collapse color font-style font-weight list-style-type "
+    "text-align text-decoration text-emphasis vertical-align white-space writing-mode"
 )
 TAGS = (nh3.ALLOWED_TAGS | MATHS_TAGS | {"rb", "tfoot"}) - {"area", "map"}
 ATTRIBUTES = {
@@ -62,7 +68,7 @@ def plain_text(html: str) -> str:
     """The words on one line, with alt text and maths but without ruby readings."""
     if "<" not in html:
         return " ".join(unescape(html).split())
-    parser = etree.HTMLParser(target=_Words(), encoding="utf-8", huge_tree=True)
+    parser = etree.HTMLParser(target=cast(Any, _Words()), encoding="utf-8", huge_tree=True)
     parser.feed(b"<body>" + html.encode(errors="replace"))
     return " ".join(str(parser.close()).split())
 
