@@ -27,13 +27,13 @@ class LanesType(types.Type):
 
     def __init__(self, element: Any) -> None:
         self.vector = ir.VectorType(element, WIDTH)
-        super().__init__(name=f"lanes({element})")  # type: ignore[no-untyped-call]
+        super().__init__(name=f"lanes({element})")
 
 
 @register_model(LanesType)
 class _LanesModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: LanesType) -> None:
-        super().__init__(manager, kind, kind.vector)
+        super().__init__(manager, kind, kind.vector)  # type: ignore[no-untyped-call]
 
 
 _LANES, _MASK = LanesType(_FLOAT), LanesType(ir.IntType(1))
