@@ -25,6 +25,10 @@ LEVEL_NAMES = re.compile(
 )
 # "3/5", "60%", "3 pts" and "3 - Good", once folded.
 DRESSED_NUMBER = re.compile(r"[0-9.,]+((/|outof)[0-9.,]+|%|pts?|points?|marks?|[-:=(][^0-9].*)")
+MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+DAY_AND_MONTH = re.compile(
+    rf"(?:[0-9]{{4}}-)?([0-9]{{1,2}})[-月]([0-9]{{1,2}}|{'|'.join(MONTHS)})日?"
+)
 
 
 @dataclass
@@ -60,8 +64,8 @@ class Candidates:
     def spells_marks(self, column: int) -> bool:
         """Whether a column's text is marks of a kind, which must not be left out as remarks."""
         texts = self.roles.table.rows.columns(column).texts
-        folded = (words.fold(text) for text in texts if np.isinf(numbers.parse(text)))
-        return all(
+        folded = [words.fold(text) for text in texts if np.isinf(numbers.parse(text))]
+        return _were_fractions(folded) or all(
             text in LETTER_GRADES or LEVEL_NAMES.fullmatch(text) or DRESSED_NUMBER.fullmatch(text)
             for text in folded
         )
@@ -166,6 +170,15 @@ class Candidates:
             needed = not others or count_distinct(others) < len(self.roles.table.rows)
             if len(cells) > 1 and np.nan_to_num(cells).max() <= 2 * tops[-1] and not needed:
                 raise self.roles.ask(at, "has numbers like the marks", (role, *MARKS_OR_NOT))
+
+
+def _were_fractions(texts: list[str]) -> bool:
+    """Whether these are the dates that Excel makes of "3/5" and "4/5", in either order."""
+    dates = [date.groups() for text in texts if (date := DAY_AND_MONTH.fullmatch(text))]
+    if len(dates) < max(len(texts), 2):
+        return False
+    pairs = [sorted(MONTHS.index(n) + 1 if n in MONTHS else int(n) for n in date) for date in dates]
+    return len({out_of for _, out_of in pairs}) == 1
 
 
 def _counts_rows(cells: Floats) -> bool:

@@ -163,6 +163,15 @@ def test_marks_written_as_text_are_never_left_out_as_remarks(cell):
     assert f"row 2, column “a”: “{cell}” is not a mark" in refusal(text, roles={"a": "marks"})
 
 
+@pytest.mark.parametrize(
+    "cells", [("2026-05-03", "2026-05-04"), ("5-Mar", "5-Apr"), ("3月5日", "5月5日")]
+)
+def test_fractions_that_excel_made_into_dates_are_asked_about(cells):
+    text = "student,rater,a,b\ns1,r,{},2\ns2,r,{},3"
+    assert question(text.format(*cells)) == ("roles", ["a=marks", "a=ignored"])
+    assert criteria(text.format("2026-05-13", "2026-05-14")) == ["b"]
+
+
 @pytest.mark.parametrize("heading", ["Days late", "Late penalty", "Attempt", "Moderated mark"])
 def test_a_courses_bookkeeping_is_no_criterion(heading):
     assert criteria(f"student,rater,a,{heading}\ns1,r,1,0\ns2,r,2,1") == ["a"]
