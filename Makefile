@@ -6,6 +6,7 @@ INSTALLED := .venv/.installed
 
 setup: $(INSTALLED)
 	$(BIN)/python -m scoring.engine.precompile
+	$(BIN)/python -m itembank.engine.embedding
 
 test: setup
 	$(BIN)/python -m pytest $(PYTEST_ARGS)

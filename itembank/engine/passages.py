@@ -1,0 +1,70 @@
+"""A text in either language or both, and the terms in it."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from itembank.engine import japanese
+from itembank.engine.english import is_content, root
+from itembank.engine.japanese import JAPANESE, Compound
+
+MOST_CHARACTERS = 6000
+"""Terms come from both ends of a longer text, since the question tends to follow its passage."""
+TOKEN = re.compile(r"[^\W_]+(?:\+\+|#)?|[^\w\s-]|[\n_]")
+UNSEEN = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff\ud800-\udfff]")
+TEX_COMMAND = re.compile(r"\\[A-Za-z]+")
+
+
+class Passage(NamedTuple):
+    text: str
+    compounds: tuple[Compound, ...]
+    """In order. In English, a compound is a run of words with no stop word among them."""
+
+
+def normalised(text: str) -> str:
+    return unicodedata.normalize("NFKC", UNSEEN.sub("", text)).strip()
+
+
+def read_passage(text: str) -> Passage:
+    text = ends = normalised(text)
+    if len(text) > MOST_CHARACTERS:
+        ends = text[: MOST_CHARACTERS // 2] + "\n" + text[-MOST_CHARACTERS // 2 :]
+    return Passage(text, tuple(_compounds(TEX_COMMAND.sub(",", ends))))
+
+
+def _compounds(text: str) -> Iterator[Compound]:
+    words: list[str] = []
+    for token in (*TOKEN.findall(text), ""):
+        if word := _english_word(token):
+            words.append(word)
+            continue
+        if words:
+            yield tuple(words)
+            words = []
+        if not token.isascii() and JAPANESE.search(token):
+            yield from japanese.compounds(token)
+
+
+@lru_cache(maxsize=1 << 16)
+def _english_word(token: str) -> str:
+    """The token if it is one, else nothing. The cache also lets a bank share one copy of it."""
+    return token if not JAPANESE.search(token) and is_content(token) else ""
+
+
+def written(words: Compound) -> str:
+    return ("" if JAPANESE.search("".join(words)) else " ").join(words)
+
+
+@lru_cache(maxsize=1 << 18)
+def terms_of(compound: Compound) -> tuple[tuple[str, str], ...]:
+    """Its words, each pair of them, and a Japanese compound whole: as counted, and as written."""
+    spans = [compound[at : at + size] for size in (1, 2) for at in range(len(compound) - size + 1)]
+    if len(compound) > 2 and JAPANESE.search("".join(compound)):
+        spans.append(compound)
+    return tuple((key_of(span), written(span)) for span in spans)
+
+
+def key_of(words: Compound) -> str:
+    return written(tuple(map(root, words)))

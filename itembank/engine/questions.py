@@ -1,0 +1,18 @@
+"""From an item of any type to the plain text that the engine reads."""
+
+from itembank.engine.results import Question
+from itembank.items import Item, ItemType
+from itembank.markup import plain_text
+
+TYPED_ANSWERS = (ItemType.SHORT_ANSWER, ItemType.NUMERICAL)
+
+
+def question_of(item: Item) -> Question:
+    """An answer that earns any credit is right. An item without text goes by its name."""
+    right: list[str] = []
+    wrong: list[str] = []
+    for choice in item.choices:
+        text = choice.text if item.type in TYPED_ANSWERS else plain_text(choice.text)
+        (right if choice.credit > 0 else wrong).append(text)
+    stem = plain_text(item.stem) or item.name
+    return Question(item.id, stem, tuple(right), tuple(wrong), item.path)
