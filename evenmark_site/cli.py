@@ -8,20 +8,26 @@ from collections.abc import Sequence
 from importlib import import_module
 
 # Commands that work on files, and so need neither a database nor the site's settings.
-FILE_COMMANDS = {"score": "scoring.commands.score"}
+FILE_COMMANDS = {
+    "score": "scoring.commands.score",
+    "organize": "itembank.commands.organize",
+    "convert": "itembank.commands.convert",
+}
 INTERRUPTED = 130
 
 HELP = """\
 usage: evenmark COMMAND [options]
 
-Fair rubric grades when several people mark.
+Fair rubric grades when several people mark, and item banks that sort themselves.
 
 commands:
-  score    score a spreadsheet of marks, and write tables and a report
-  serve    run the site and its worker
-  demo     run the site on a sample course
-  adduser  add someone who can sign in to the site
-  help     list the site's other commands, such as migrate and changepassword
+  score     score a spreadsheet of marks, and write tables and a report
+  organize  sort a file of questions into a named tree, and find its duplicates
+  convert   write a file of questions in another format
+  serve     run the site and its worker
+  demo      run the site on a sample course
+  adduser   add someone who can sign in to the site
+  help      list the site's other commands, such as migrate and changepassword
 
 `evenmark COMMAND --help` gives a command's options."""
 

@@ -1,13 +1,14 @@
 """The options of `evenmark score`, and how they settle an ambiguous file."""
 
 import shlex
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Callable, Collection
+from argparse import ArgumentParser, Namespace
+from collections.abc import Collection
 from dataclasses import fields
 from pathlib import Path
 
 from assessment.formats import Ambiguous, ReadChoices
 from assessment.formats import choices as answers
+from evenmark.commands.arguments import folder, whole
 from scoring.engine.options import MAX_DIMENSIONS, MODELS, Options
 
 LARGEST_SEED = 2**31 - 1
@@ -37,7 +38,7 @@ def parser() -> ArgumentParser:
     )
     add = made.add_argument
     add("ratings", nargs="+", type=Path, metavar="RATINGS", help="CSV, TSV, xlsx or Facets files")
-    add("--out", required=True, type=_folder, metavar="DIR", help="the folder for the results")
+    add("--out", required=True, type=folder, metavar="DIR", help="the folder for the results")
     add("--rubric", type=Path, metavar="FILE", help="levels and weights (default: as observed)")
     add("--predict", type=Path, metavar="FILE", help="markings whose totals to predict")
     add("--save-draws", action="store_true", help="write the posterior draws to draws.npz")
@@ -50,12 +51,12 @@ def parser() -> ArgumentParser:
         help=f"{', '.join(MODELS)} (default: %(default)s)",
     )
     add("--dimensions", type=_dimensions, metavar="auto|N", help="of ability (default: auto)")
-    add("--seed", type=_whole(0, LARGEST_SEED), metavar="N", help="(default: %(default)s)")
+    add("--seed", type=whole(0, LARGEST_SEED), metavar="N", help="(default: %(default)s)")
     add("--random-allocation", action="store_true", help="scripts were dealt to raters at random")
     add("--reference-rater", metavar="ID", help="report against this rater, not the average one")
     add(
         "--max-draws",
-        type=_whole(1, LARGEST_SEED),
+        type=whole(1, LARGEST_SEED),
         metavar="N",
         help="give up after this many draws a chain (default: %(default)s)",
     )
@@ -107,20 +108,5 @@ def ways_to_settle(error: Ambiguous) -> list[str]:
     return ["Run again with one of these:", *lines]
 
 
-def _folder(text: str) -> Path:
-    if not text:  # An unset shell variable, which would otherwise mean the current folder.
-        raise ArgumentTypeError("name a folder")
-    return Path(text)
-
-
-def _whole(least: int, most: int) -> Callable[[str], int]:
-    def parse(text: str) -> int:
-        if not (text.isdecimal() and least <= int(text) <= most):
-            raise ArgumentTypeError(f"“{text}” is not a whole number from {least} to {most}")
-        return int(text)
-
-    return parse
-
-
 def _dimensions(text: str) -> int | None:
-    return None if text == "auto" else _whole(1, MAX_DIMENSIONS)(text)
+    return None if text == "auto" else whole(1, MAX_DIMENSIONS)(text)

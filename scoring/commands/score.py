@@ -1,6 +1,5 @@
 """`evenmark score`: read the marks, fit the model, and write the tables and the report."""
 
-import json
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
@@ -11,29 +10,37 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from assessment.formats import Ambiguous
+from evenmark.commands.console import ProgressLine, say
+from evenmark.commands.folder import REPORT, OutputFolder, write_summary
 from evenmark.errors import InputError
 from evenmark.tables import csv_bytes
 from scoring.commands.arguments import parser, run_options, ways_to_settle
-from scoring.commands.console import ProgressLine, say
-from scoring.commands.folder import DRAWS, FILES_KEY, REPORT, SUMMARY, OutputFolder
 from scoring.commands.inputs import Inputs, input_paths
 from scoring.reports.findings import findings
 from scoring.reports.page import standalone_report
 from scoring.reports.standalone import ensure_settings
-from scoring.reports.tables import predictions_table, result_tables, summary
+from scoring.reports.tables import TABLE_NAMES, predictions_table, result_tables, summary
 from scoring.reports.texts import listed
 
 if TYPE_CHECKING:
     from scoring.engine.api import Fit
 
 DONE, BAD_INPUT, NOT_CONVERGED, INTERRUPTED = 0, 2, 3, 130
+DRAWS = "draws.npz"
+DATA_FILES = (*(f"{name}.csv" for name in TABLE_NAMES), DRAWS)
+STAGES = {
+    "dimensions": "Choosing the dimensions",
+    "warmup": "Warming up",
+    "sampling": "Sampling",
+    "scoring": "Scoring",
+}
 
 
 def run(command_line: Sequence[str]) -> int:
     """Run the command, and return its exit status."""
     arguments = parser().parse_intermixed_args(command_line)
     ensure_settings()
-    folder = OutputFolder(arguments.out, input_paths(arguments))
+    folder = OutputFolder(arguments.out, input_paths(arguments), DATA_FILES)
     try:
         return _score(arguments, folder)
     except InputError as error:
@@ -41,9 +48,7 @@ def run(command_line: Sequence[str]) -> int:
         status, lines = BAD_INPUT, [str(error), *remedy]
     except KeyboardInterrupt:
         status, lines = INTERRUPTED, ["interrupted."]
-    if folder.earlier_files():
-        say(f"The results in {folder.path} are those of an earlier run.")
-    say("evenmark score: " + "\n".join(lines))
+    folder.failed("score", "\n".join(lines))
     return status
 
 
@@ -57,7 +62,7 @@ def _score(arguments: Namespace, folder: OutputFolder) -> int:
 
     from scoring.engine.api import score_ratings  # Loads numba, which bad input need not wait for.
 
-    with closing(ProgressLine()) as progress:
+    with closing(ProgressLine(STAGES)) as progress:
         ratings, options = inputs.reading.ratings, run_options(arguments)
         fit = score_ratings(ratings, options, progress.show, keep_theta=arguments.save_draws)
     with folder.replacing() as staging:
@@ -86,6 +91,4 @@ def _write(folder: Path, fit: "Fit", inputs: Inputs, arguments: Namespace) -> No
     title = listed(path.name for path in arguments.ratings)
     page = standalone_report(fit.result, title, inputs.reading.notes)
     (folder / REPORT).write_bytes(page.encode(errors="replace"))
-    files = sorted([SUMMARY, *(file.name for file in folder.iterdir())])
-    figures = json.dumps({**summary(fit.result), FILES_KEY: files}, indent=2, allow_nan=False)
-    (folder / SUMMARY).write_text(figures + "\n", encoding="ascii")
+    write_summary(folder, summary(fit.result))

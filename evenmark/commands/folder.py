@@ -7,20 +7,26 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
+from evenmark.commands.console import say
 from evenmark.errors import InputError
-from scoring.reports.tables import TABLE_NAMES
 
-SUMMARY, REPORT, DRAWS = "summary.json", "report.html", "draws.npz"
+SUMMARY, REPORT = "summary.json", "report.html"
 FILES_KEY = "files"
 """Under this key summary.json lists what its run wrote, which the next run may replace."""
-RESULT_FILES = (*(f"{name}.csv" for name in TABLE_NAMES), REPORT, DRAWS, SUMMARY)
 
 
 @dataclass(frozen=True)
 class OutputFolder:
     path: Path
     inputs: Sequence[Path]
+    data_files: Sequence[str]
+    """What the command may write beside its report and its summary."""
+
+    @property
+    def result_files(self) -> tuple[str, ...]:
+        return (*self.data_files, REPORT, SUMMARY)
 
     def check(self) -> None:
         """Refuse a folder that cannot take the results. Nothing is created or changed."""
@@ -31,7 +37,7 @@ class OutputFolder:
             if not os.access(nearest, os.W_OK | os.X_OK):
                 raise InputError(f"--out cannot be used: {nearest} is not writable.")
             earlier = self.earlier_files()
-            for file in self._present(RESULT_FILES):
+            for file in self._present(self.result_files):
                 if file.exists() and any(
                     file.samefile(each) for each in self.inputs if each.exists()
                 ):
@@ -51,7 +57,9 @@ class OutputFolder:
             listed = set(json.loads((self.path / SUMMARY).read_bytes())[FILES_KEY])
         except (OSError, ValueError, KeyError, TypeError):
             return []
-        return self._present(name for name in RESULT_FILES if name in listed)
+        if listed.isdisjoint(self.data_files):  # They are another command's results.
+            return []
+        return self._present(name for name in self.result_files if name in listed)
 
     @contextmanager
     def replacing(self) -> Iterator[Path]:
@@ -61,13 +69,19 @@ class OutputFolder:
             with TemporaryDirectory(prefix=".evenmark-", dir=self.path) as name:
                 staging = Path(name)
                 yield staging
-                self.check()  # A long fit leaves time for the folder to change.
+                self.check()  # A long run leaves time for the folder to change.
                 # The summary is the last to go and the first to come, so that whenever this is
                 # stopped, it lists every file present, and two runs' files are never mixed.
                 for file in self.earlier_files():
                     file.unlink()
                 for file in sorted(staging.iterdir(), key=lambda each: each.name != SUMMARY):
                     file.replace(self.path / file.name)
+
+    def failed(self, command: str, cause: str) -> None:
+        """Say why a run stopped, so that older results are not taken for its own."""
+        if self.earlier_files():
+            say(f"The results in {self.path} are those of an earlier run.")
+        say(f"evenmark {command}: {cause}")
 
     def _present(self, names: Iterable[str]) -> list[Path]:
         return [self.path / name for name in names if os.path.lexists(self.path / name)]
@@ -79,3 +93,10 @@ class OutputFolder:
         except OSError as error:
             place = error.filename or self.path
             raise InputError(f"{place} cannot be written: {error.strerror}.") from error
+
+
+def write_summary(staging: Path, figures: dict[str, Any]) -> None:
+    """Written last, since it lists the folder's files."""
+    files = sorted([SUMMARY, *(file.name for file in staging.iterdir())])
+    text = json.dumps({**figures, FILES_KEY: files}, indent=2, allow_nan=False)
+    (staging / SUMMARY).write_text(text + "\n", encoding="ascii")

@@ -1,19 +1,20 @@
-"""What the command says: progress and faults on stderr, findings on stdout."""
+"""What a command says: progress and faults on stderr, findings on stdout."""
 
 import re
 import sys
-from typing import TextIO
-
-from scoring.engine.options import Progress
+from collections.abc import Mapping
+from typing import Protocol, TextIO
 
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
-STAGES = {
-    "dimensions": "Choosing the dimensions",
-    "warmup": "Warming up",
-    "sampling": "Sampling",
-    "scoring": "Scoring",
-}
 BAR_WIDTH = 24
+
+
+class Progress(Protocol):
+    @property
+    def stage(self) -> str: ...
+
+    @property
+    def fraction(self) -> float: ...
 
 
 def say(text: str, stream: TextIO | None = None) -> None:
@@ -27,13 +28,14 @@ def say(text: str, stream: TextIO | None = None) -> None:
 class ProgressLine:
     """One line that redraws itself in a terminal; in a log, a line for each stage and tenth."""
 
-    def __init__(self) -> None:
+    def __init__(self, stages: Mapping[str, str]) -> None:
+        self.stages = stages
         self.live = sys.stderr.isatty()
         self.logged: tuple[str, int] | None = None
         self.width = 0
 
     def show(self, progress: Progress) -> None:
-        text = f"{progress.fraction:4.0%} {STAGES.get(progress.stage, progress.stage)}"
+        text = f"{progress.fraction:4.0%} {self.stages.get(progress.stage, progress.stage)}"
         if self.live:
             bar = "#" * round(progress.fraction * BAR_WIDTH)
             self._redraw(f"[{bar:{BAR_WIDTH}}] {text}")

@@ -1,0 +1,1 @@
+"""What the commands that work on files share: their messages and their folder of results."""
