@@ -85,7 +85,8 @@ class _Words:
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         tag = tag.rpartition(":")[2]
         self.unseen_before.append(self.unseen)
-        self.unseen = self.unseen or tag in UNSEEN
+        # HTML lets the next <rb> end a reading, but the parser does not know that.
+        self.unseen = tag != "rb" and (self.unseen or tag in UNSEEN)
         self.joins.append(MATHS_JOINS.get(tag, ""))
         if tag == "img":
             self.data(f" {attributes.get('alt', '')} ")

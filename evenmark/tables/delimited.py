@@ -4,7 +4,7 @@ import codecs
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from io import StringIO
 from itertools import islice
@@ -14,7 +14,7 @@ from charset_normalizer import from_bytes
 
 from evenmark.errors import InputError
 from evenmark.tables import limits
-from evenmark.tables.sheet import Sheet, build_sheet
+from evenmark.tables.sheet import Sheet, build_sheet, tidy
 from evenmark.tables.values import Source
 
 # What Excel and its rivals save in English and Japanese. A longer list guesses worse.
@@ -57,11 +57,11 @@ def decode(source: Source, encoding: str = "") -> Text:
     return Text(source.name, str(best), best.encoding)
 
 
-def delimited_sheet(text: Text) -> Sheet:
+def delimited_sheet(text: Text, clean: Callable[[str], str] = tidy) -> Sheet:
     limits.check(text.name, "rows", max(map(text.content.count, "\r\n")) - 1, limits.MAX_ROWS)
     separator = max(SEPARATORS, key=lambda each: _regularity(text, each))
     limits.check(text.name, "cells", text.content.count(separator), limits.MAX_CELLS)
-    return build_sheet(text.name, "", text.encoding, _rows(text, separator))
+    return build_sheet(text.name, "", text.encoding, _rows(text, separator), clean)
 
 
 def _regularity(text: Text, separator: str) -> tuple[int, int, int]:

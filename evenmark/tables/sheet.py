@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, count
 from typing import Self
@@ -49,7 +49,9 @@ class Sheet:
         return replace(self, codes=self.codes[rows], row_numbers=self.row_numbers[rows])
 
 
-def build_sheet(file: str, name: str, encoding: str, rows: Iterable[Sequence[str]]) -> Sheet:
+def build_sheet(
+    file: str, name: str, encoding: str, rows: Iterable[Sequence[str]], clean: Callable[[str], str]
+) -> Sheet:
     """Gather rows of any length, a few at a time, so that a repeated text is stored once."""
     place: defaultdict[str, int] = defaultdict(count(1).__next__, {"": 0})
     pieces, lengths, width = [np.zeros(0, np.int32)], [], 0
@@ -60,7 +62,7 @@ def build_sheet(file: str, name: str, encoding: str, rows: Iterable[Sequence[str
         pieces.append(np.fromiter(map(place.__getitem__, chain.from_iterable(batch)), np.int32))
     codes = np.zeros((len(lengths), width), np.int32)
     codes[np.arange(width) < np.array(lengths)[:, None]] = np.concatenate(pieces)
-    cells = Column(list(place), codes).map(tidy)
+    cells = Column(list(place), codes).map(clean)
     sheet = Sheet(file, name, encoding, cells.texts, cells.codes, np.arange(1, len(codes) + 1))
     return sheet.take(np.flatnonzero(cells.codes.any(axis=1)))
 

@@ -4,7 +4,7 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import IO
 
 from python_calamine import (
@@ -18,7 +18,7 @@ from python_calamine import (
 
 from evenmark.errors import InputError
 from evenmark.tables import limits
-from evenmark.tables.sheet import Sheet, build_sheet
+from evenmark.tables.sheet import Sheet, build_sheet, tidy
 from evenmark.tables.values import Source
 
 ZIP, OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -30,7 +30,7 @@ def is_workbook(source: Source) -> bool:
     return source.content.startswith((ZIP, OLD_OFFICE))
 
 
-def workbook_sheets(source: Source) -> list[Sheet]:
+def workbook_sheets(source: Source, clean: Callable[[str], str] = tidy) -> list[Sheet]:
     """The worksheets that are not hidden, with merged cells repeated down their rows."""
     limits.check_bytes(source.name, len(source.content))
     try:
@@ -42,7 +42,7 @@ def workbook_sheets(source: Source) -> list[Sheet]:
                 if each.typ == SheetTypeEnum.WorkSheet and each.visible == SheetVisibleEnum.Visible
             ]
             sheets = (book.get_sheet_by_name(name, load_merged_cells=True) for name in names)
-            return [build_sheet(source.name, each.name, "", _rows(each)) for each in sheets]
+            return [build_sheet(source.name, each.name, "", _rows(each), clean) for each in sheets]
     except DAMAGE as error:
         raise _unreadable(source) from error
 

@@ -13,6 +13,7 @@ from evenmark.tables.values import Cell, Table
 FORMULA_START = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
 NEGATIVE_NUMBER = re.compile(r"-[0-9]+(\.[0-9]+)?([eE][+-]?[0-9]+)?")
 SHEET_ROWS, SHEET_COLUMNS, SHEET_NAME_LENGTH = 1_048_576, 16_384, 31
+CELL_LENGTH = 32_767
 
 
 def looks_like_formula(text: str) -> bool:

@@ -1,13 +1,19 @@
 """What every reader does with each question: check it, then keep it or report its fault."""
 
 import math
+import re
+import unicodedata
+from base64 import b64decode
 from collections.abc import Callable
 from typing import ParamSpec
 
 from itembank.formats import limits
-from itembank.items import BankReading, Fault, Item, ItemType
+from itembank.items import BankReading, Choice, Fault, Item, ItemType
 
 P = ParamSpec("P")
+
+ANY_ANSWER = "*"
+THOUSANDS_OR_DECIMALS = re.compile(r"\s*[-+]?[1-9]\d{0,2},\d{3}\s*")
 
 
 class Broken(Exception):
@@ -47,15 +53,47 @@ class Gathering:
         limits.check(self.file, "questions", count, limits.MAX_QUESTIONS)
 
 
+def quoted(value: object) -> str:
+    """A user's value as a message shows it."""
+    text = " ".join(str(value)[:200].split())
+    return f"“{text}”" if len(text) <= 40 else f"“{text[:40]}…”"
+
+
 def number(text: str | float, what: str) -> float:
-    """A finite number, which may have a decimal comma."""
+    """A finite number, which may have a decimal comma or full-width digits."""
+    if isinstance(text, str) and "," in text and THOUSANDS_OR_DECIMALS.fullmatch(text):
+        raise Broken(f"{what} {quoted(text)} can be read two ways. Write it without the comma.")
     try:
-        value = float(text.replace(",", ".") if isinstance(text, str) else text)
+        value = float(_ordinary(text) if isinstance(text, str) else text)
     except (ValueError, OverflowError):
         value = math.nan
     if not math.isfinite(value):
-        raise Broken(f"{what} “{str(text)[:40]}” is not a number.")
+        raise Broken(f"{what} {quoted(text)} is not a number.")
     return value
+
+
+def numerical_answer(text: str) -> str:
+    """The number with its digits as typed, in the one spelling that every system reads."""
+    if text != ANY_ANSWER:
+        number(text, "The answer")
+    return _ordinary(text)
+
+
+def true_false(truth: bool, if_true: str = "", if_false: str = "") -> tuple[Choice, Choice]:
+    """The choices of a true/false item, with the feedback on each."""
+    return Choice("True", float(truth), if_true), Choice("False", float(not truth), if_false)
+
+
+def file_content(name: str, base64: str) -> bytes:
+    try:
+        return b64decode("".join(base64.split()), validate=True)
+    except ValueError as error:
+        raise Broken(f"Its file {quoted(name)} is damaged.") from error
+
+
+def _ordinary(number: str) -> str:
+    text = unicodedata.normalize("NFKC", number).strip()
+    return text.replace(",", ".").replace("−", "-").replace("_", " ")
 
 
 def _check(item: Item) -> None:
@@ -71,5 +109,8 @@ def _check(item: Item) -> None:
         raise Broken("A choice question needs at least two choices.")
     if item.type is not ItemType.ESSAY and not item.choices:
         raise Broken("It has no answer.")
-    if any(abs(choice.credit) > 1 for choice in item.choices):
-        raise Broken("An answer's credit is not between −100% and 100%.")
+    if item.points < 0:
+        raise Broken("Its points are negative.")
+    for choice in item.choices:
+        if not -1 <= choice.credit <= 1:
+            raise Broken("An answer's credit is not between −100% and 100%.")

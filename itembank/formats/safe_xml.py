@@ -1,6 +1,6 @@
 """XML from strangers: no entities, nothing fetched, and bounded in size and depth."""
 
-import codecs
+import re
 from io import BytesIO
 
 from lxml import etree
@@ -11,6 +11,7 @@ from itembank.formats import limits
 
 Element = etree._Element
 
+LATE_DECLARATION = re.compile(rb"(?:\xef\xbb\xbf)?(\s++)(<\?xml[^>]*>)")
 TOO_DEEP = "boolean(" + "/*" * (limits.MAX_XML_DEPTH + 1) + ")"
 
 
@@ -19,7 +20,8 @@ def parse_xml(content: bytes, name: str = "The file") -> Element:
     check_bytes(name, len(content))
     limits.check(name, "XML tags", content.count(b"<"), limits.MAX_XML_TAGS)
     # Editors and PHP scripts leave blank lines before the declaration.
-    content = content.removeprefix(codecs.BOM_UTF8).lstrip()
+    if late := LATE_DECLARATION.match(content):
+        content = late[2] + late[1] + content[late.end() :]
     # `huge_tree` admits an embedded file past 10 MB. The checks here stand in for its guards.
     parser = etree.XMLParser(
         resolve_entities=False, huge_tree=True, remove_comments=True, remove_pis=True

@@ -1,0 +1,98 @@
+"""`evenmark convert`: write a file of questions in another format, and list what is lost."""
+
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from evenmark.commands.console import say
+from evenmark.errors import InputError
+from evenmark.tables import Source
+from itembank.formats import EXPORT_FORMATS, read_bank, write_bank
+from itembank.items import Item, Loss
+
+DONE, BAD_INPUT = 0, 2
+# Moodle gives its own GIFT files the extension .txt.
+BY_EXTENSION = {each.extension: name for name, each in EXPORT_FORMATS.items()} | {".txt": "gift"}
+EXTENSIONS = ", ".join(f"{each.extension} ({each.label})" for each in EXPORT_FORMATS.values())
+ITEMS_SHOWN = 10
+
+
+def parser() -> ArgumentParser:
+    made = ArgumentParser(
+        prog="evenmark convert",
+        description="Write a file of questions in another format, and list what it cannot carry.",
+        epilog="Exit status: 0 when done; 2 for bad input, even if some questions were written.",
+    )
+    add = made.add_argument
+    add("bank", type=Path, metavar="BANK", help="Moodle XML, GIFT, Aiken, QTI, CSV, xlsx or JSONL")
+    add("out", type=Path, metavar="OUT", help=f"the file to write: {EXTENSIONS}")
+    add("--encoding", metavar="NAME", help="a text file's encoding, such as utf-8 or cp932")
+    add("--skip-broken", action="store_true", help="exit with 0 though some cannot be read")
+    add("--all-losses", action="store_true", help=f"name every item, not {ITEMS_SHOWN} a loss")
+    return made
+
+
+def run(command_line: Sequence[str]) -> int:
+    """Run the command, and return its exit status."""
+    try:
+        return _convert(parser().parse_args(command_line))
+    except InputError as error:
+        say(f"evenmark convert: {error}")
+        return BAD_INPUT
+
+
+def _convert(arguments: Namespace) -> int:
+    bank, out = arguments.bank, arguments.out
+    format = BY_EXTENSION.get(out.suffix.lower())
+    if format is None:
+        raise InputError(f"{out} should end in one of {EXTENSIONS}.")
+    source = Source.from_path(bank)
+    if os.path.realpath(out) == os.path.realpath(bank):
+        raise InputError(f"{out} is the file being read. Give the new file another name.")
+    reading = read_bank(source, arguments.encoding)
+    faults = [f"{bank}, {fault.place}: {fault.cause}" for fault in reading.faults]
+    if remarks := [*faults, *reading.notes]:
+        say("\n".join(remarks))
+    if not reading.items:
+        raise InputError(f"no question in {bank} could be read, so nothing was written.")
+
+    export = write_bank(reading.items, format)
+    shown = len(reading.items) if arguments.all_losses else ITEMS_SHOWN
+    for line in _loss_lines(reading.items, export.losses, shown):
+        say(line)
+    count = len(reading.items) - len({loss.item for loss in export.losses if loss.whole_item})
+    label = EXPORT_FORMATS[format].label
+    if not count:
+        raise InputError(f"no question in {bank} fits the format of {out}, so nothing was written.")
+    _replace(out, export.content)
+    total = len(reading.items) + len(faults)
+    say(f"Wrote {out} ({label}): questions {count:,} of {total:,}.", sys.stdout)
+    if faults and not arguments.skip_broken:
+        raise InputError("the broken questions were left out. Mend them, or add --skip-broken.")
+    return DONE
+
+
+def _loss_lines(items: Sequence[Item], losses: Sequence[Loss], shown: int) -> Iterator[str]:
+    """A line for each kind of loss, with whole questions first."""
+    positions: dict[tuple[bool, str], list[int]] = {}
+    for loss in sorted(losses, key=lambda loss: not loss.whole_item):
+        positions.setdefault((loss.whole_item, loss.what), []).append(loss.item)
+    for (whole, what), each in positions.items():
+        names = [items[at].id or items[at].name or f"#{at + 1}" for at in each[:shown]]
+        more = f" and {len(each) - shown:,} more" if len(each) > shown else ""
+        yield f"{'Left out' if whole else 'Not carried'}: {what} ({', '.join(names)}{more})."
+
+
+def _replace(path: Path, content: bytes) -> None:
+    """Write all of the file or none, so that a full disk spares the earlier one."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(prefix=".evenmark-", dir=path.parent) as folder:
+            staged = Path(folder, path.name)
+            staged.write_bytes(content)
+            staged.replace(path)
+    except OSError as error:
+        raise InputError(f"{path} cannot be written: {error.strerror}.") from error

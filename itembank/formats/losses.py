@@ -1,0 +1,81 @@
+"""What every writer does with each item: write it, and list what was left behind."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from itembank.items import Item, ItemType, Loss
+
+T = TypeVar("T")
+
+SOURCE_LABELS = {"moodle": "Moodle XML", "gift": "GIFT", "table": "spreadsheet"}
+TAG = re.compile(r"<(\w+)")
+MOODLE_SETTINGS = {
+    "the shuffling of its choices": {"shuffleanswers"},
+    "how its choices are labelled and introduced": {"answernumbering", "showstandardinstruction"},
+    "its penalty for a wrong try": {"penalty"},
+    "its hints": {"hint"},
+    "its units": {"units", "unitgradingtype", "unitpenalty", "unitsleft", "showunits"},
+    "that upper and lower case differ": {"usecase"},
+    "its feedback on the response as a whole": {"correctfeedback", "partiallycorrectfeedback"}
+    | {"incorrectfeedback", "shownumcorrect"},
+    "its notes for graders": {"graderinfo"},
+    "how an essay is to be handed in": {"responseformat", "responserequired", "responsetemplate"}
+    | {"responsefieldlines", "minwordlimit", "maxwordlimit", "attachments", "filetypeslist"},
+    "its course tags": {"coursetags"},
+    "that it is hidden": {"hidden"},
+    "Markdown formatting": {"markdown"},
+}
+
+
+class Unwritable(Exception):
+    """The format cannot hold this item at all. The message says what it lacks."""
+
+
+def write_each(
+    items: Sequence[Item], write: Callable[[Item, list[str]], T]
+) -> tuple[list[tuple[Item, T]], tuple[Loss, ...]]:
+    """Each item that could be written, with its written form. `write` adds to the losses."""
+    written, losses = [], []
+    for position, item in enumerate(items):
+        lost: list[str] = []
+        try:
+            written.append((item, write(item, lost)))
+        except Unwritable as error:
+            losses.append(Loss(position, str(error), whole_item=True))
+        else:
+            losses += [Loss(position, what) for what in dict.fromkeys(lost)]
+    return written, tuple(losses)
+
+
+def lost_settings(item: Item, format: str) -> list[str]:
+    """What only the item's own format can say, if this is another."""
+    original = item.original
+    if original is None or original.format == format:
+        return []
+    source = SOURCE_LABELS.get(original.format, "QTI")
+    if item.type is ItemType.OTHER:
+        return [f"all but the text of a {source} “{original.type}” question"]
+    if original.format == "gift":
+        return ["Markdown formatting"]
+    if original.format != "moodle":
+        return [f"its {source} settings"]
+    tags = TAG.findall(original.text)
+    named = [what for tag in tags for what, marks in MOODLE_SETTINGS.items() if tag in marks]
+    return named or ["its Moodle settings"]
+
+
+def without_blank_choices(item: Item, lost: list[str]) -> Item:
+    """The item for a format in which a blank choice is no choice."""
+    if item.type not in (ItemType.CHOICE, ItemType.SHORT_ANSWER, ItemType.NUMERICAL):
+        return item
+    kept = tuple(choice for choice in item.choices if choice.text.strip())
+    if len(kept) < (2 if item.type is ItemType.CHOICE else 1):
+        raise Unwritable("a question with too few answers")
+    if len(kept) == len(item.choices):
+        return item
+    if any(choice.credit > 0 and not choice.text.strip() for choice in item.choices):
+        raise Unwritable("a question whose right answer is blank")
+    lost.append("a blank choice")
+    return replace(item, choices=kept)

@@ -1,0 +1,1 @@
+"""Moodle XML, and the conventions that it shares with GIFT."""

@@ -1,0 +1,45 @@
+"""The gaps of a cloze question, such as {1:MULTICHOICE:=Paris~Lyon}, checked as Moodle does."""
+
+import re
+
+from itembank.formats.gathering import Broken, numerical_answer
+from itembank.formats.moodle.conventions import GAP, credit_of
+from itembank.items import Choice
+
+OPENING = re.compile(
+    r"\{[0-9]*:(?:(?P<number>NUMERICAL|NM)|(?P<one>MULTICHOICE(?:_[VHS]+)?|MC[VHS]*)"
+    r"|(?P<several>MULTIRESPONSE(?:_[HS]+)?|MR[HS]*)|SHORTANSWER(?:_C)?|SAC?|MWC?):"
+)
+CLOSING = re.compile(r"(?<!\\)\}")
+ANSWER = re.compile(r"(?:(=)|%(-?[0-9]+(?:[.,][0-9]*)?)%)?(.*?)(?:(?<![\\&])#(.*))?", re.S)
+
+
+def opened_cloze(html: str) -> tuple[str, list[Choice]]:
+    """The text with its gaps left blank, and the answers of them all."""
+    pieces, choices, end = [], [], 0
+    while (opening := OPENING.search(html, end)) and (
+        closing := CLOSING.search(html, opening.end())
+    ):
+        pieces.append(html[end : opening.start()])
+        choices += _answers(html[opening.end() : closing.start()], opening.lastgroup, len(pieces))
+        end = closing.end()
+    if not pieces:
+        raise Broken("A cloze question needs a gap, such as {1:SHORTANSWER:=Paris}.")
+    return GAP.join([*pieces, html[end:]]), choices
+
+
+def _answers(text: str, kind: str | None, gap: int) -> list[Choice]:
+    choices = [
+        Choice(found[3], 1.0 if found[1] else credit_of(found[2] or "0"), found[4] or "")
+        for each in re.split(r"(?<![\\&])~", text)
+        if (found := ANSWER.fullmatch(each)) and found[3].strip()
+    ]
+    if kind in ("one", "several") and len(choices) < 2:
+        raise Broken(f"Gap {gap} needs at least two choices.")
+    best = max((choice.credit for choice in choices), default=0)
+    if best <= 0 or (best < 1 and kind != "several"):
+        raise Broken(f"Gap {gap} has no answer with full credit.")
+    if kind == "number":
+        for choice in choices:
+            numerical_answer(choice.text.partition(":")[0].strip().replace(",", "."))
+    return choices
