@@ -38,6 +38,7 @@ INSTALLED_APPS = [
     "evenmark_site",
     "scoring",
     "assessment",
+    "itembank",
     "evenmark",
     "django_htmx",
     "django_q",

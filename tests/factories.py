@@ -12,6 +12,10 @@ from assessment.services.marks import exam_ratings
 from assessment.services.uploads import create_upload
 from evenmark.models import Job
 from evenmark.tables import Source
+from evenmark.tasks import run_job
+from itembank.engine.options import Options as BankOptions
+from itembank.services import imports
+from itembank.services.proposals import current_proposal, start_organising
 from scoring.engine.options import Options
 from scoring.services import save_result, start_run
 
@@ -46,6 +50,29 @@ def finished_run(exam, author, result):
     save_result(run, result)
     Job.objects.filter(pk=run.job_id).update(state=Job.State.DONE)
     return exam.runs.get(pk=run.pk)
+
+
+def bank_plan(course, text, *, bank=None, file="questions.gift", **choices):
+    content = text if isinstance(text, bytes) else text.encode()
+    upload = imports.hold_file(course, bank, Source(file, content))
+    return imports.plan_import(upload, imports.ImportChoices(**choices))
+
+
+def imported_bank(course, author, text, *, name="Questions", **plan):
+    return imports.carry_out(bank_plan(course, text, **plan), author, name)
+
+
+def run_bank_jobs():
+    """Be the worker, until the item banks have nothing left to do."""
+    while job := Job.objects.filter(kind__startswith="itembank", state=Job.State.QUEUED).first():
+        run_job(job.pk)
+    assert not Job.objects.filter(state=Job.State.FAILED).exists()
+
+
+def organised(bank, author, *, keep_corrections=True, **options):
+    start_organising(bank, BankOptions(**options), author, keep_corrections=keep_corrections)
+    run_bank_jobs()
+    return current_proposal(bank)
 
 
 def url(name, *args):

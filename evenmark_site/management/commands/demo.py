@@ -10,7 +10,7 @@ from evenmark_site.sample import sample_marks
 
 
 class Command(serve.Command):
-    help = "Serve a sample course of made-up marks, in a data folder of its own."
+    help = "Serve a sample course of made-up marks and questions, in a data folder of its own."
 
     def handle(self, *args: Any, host: str, port: int | None, **options: Any) -> None:
         if not settings.IS_DEMO:
@@ -25,7 +25,7 @@ class Command(serve.Command):
         sample = settings.DATA_DIR / "made-up-marks.csv"
         sample.write_bytes(sample_marks(60, seed=3).content)
         return (
-            "This is a demo, and its marks are made up. Sign in with\n"
+            "This is a demo, and its marks and questions are made up. Sign in with\n"
             f"  Username: {USERNAME}\n  Password: {password}\n"
             f"To try an upload, use {sample}"
         )

@@ -9,6 +9,10 @@ from evenmark.admin.site import site
 from evenmark.models import Course, CourseRow, Role
 from evenmark.services.access import scoped
 from evenmark.services.courses import create_course, set_role
+from itembank.models import DuplicatePair, ItemVersion
+from itembank.services.acceptance import accept
+from itembank.services.exports import ExportChoices, export_bank
+from itembank.services.files import keep_image
 from tests import factories
 from tests.factories import text_of, url
 from tests.scoring.reports.made_up import small
@@ -23,7 +27,14 @@ MARKS = (
     f"examinee,rater,{SECRET} A,{SECRET} B\n{SECRET} 1,{SECRET} R,1,2\n{SECRET} 2,{SECRET} R,2,1"
 )
 RUBRIC = f"criterion,levels\n{SECRET} A,1-2\n{SECRET} B,1-2"
-EVERY_FIELD = {"name": "Taken", "user": "outsider", "role": "instructor", "encoding": "cp932"}
+QUESTIONS = f"$CATEGORY: {SECRET}\n\n" + "".join(
+    f"// [tag:{SECRET}]\n{SECRET} {words}? {{=yes ~no}}\n\n"
+    for words in ("red apples", "red apples", "green pears", "ripe pears")
+)
+EVERY_FIELD = {
+    **{"name": "Taken", "user": "outsider", "role": "instructor", "encoding": "cp932"},
+    **{"action": "retired", "whole_list": "on", "format": "gift", "import": "", "keep": "first"},
+}
 
 
 @pytest.fixture
@@ -39,6 +50,27 @@ def ids(instructor):
         "upload_id": factories.uploaded(course, instructor, MARKS, file=f"{SECRET}.csv").pk,
         "run_id": factories.finished_run(exam, instructor, small()).pk,
         "name": "examinees.csv",
+        **bank_ids(course, instructor),
+    }
+
+
+def bank_ids(course, instructor):
+    bank = factories.imported_bank(course, instructor, QUESTIONS, name=f"{SECRET} bank")
+    proposal = factories.organised(bank, instructor)
+    accept(proposal, instructor)
+    digest, extension = keep_image(bank, "figure.svg", SECRET.encode()).split(".")
+    return {
+        "bank_id": bank.pk,
+        "item_id": bank.items.first().pk,
+        "version_id": ItemVersion.objects.first().pk,
+        "category_id": bank.categories.first().pk,
+        "proposal_id": proposal.pk,
+        "node": 1,
+        "pair_id": DuplicatePair.objects.get().pk,
+        "import_id": factories.bank_plan(course, QUESTIONS, file=f"{SECRET}.gift").upload.pk,
+        "export_id": export_bank(bank, ExportChoices("gift"), instructor).pk,
+        "digest": digest,
+        "extension": extension,
     }
 
 
@@ -94,15 +126,18 @@ def test_the_courses_instructor_can_open_every_page(client, ids, instructor, set
     settings.ROOT_URLCONF = urlconf
     client.force_login(instructor)
     statuses = {page.name: client.get(address(page, ids)).status_code for page in PAGES}
-    posts = {"remove_member", "discard", "reading", "cancel_run"}
+    posts = {"remove_member", "discard", "reading", "cancel_run", "discard_import", "add_image"}
+    posts |= {"restore_version", "undo_acceptance", "undo_correction", "accept_proposal"}
+    posts |= {"cancel_organising", "settle_pair"}
     assert statuses == {name: 405 if name in posts else 200 for name in statuses}
 
 
-@pytest.mark.parametrize("model", MODELS)
-def test_every_row_belongs_to_a_course(client, ids, instructor, model):
-    assert issubclass(model, CourseRow)
-    assert scoped(model, instructor).count() == model.objects.count() > 0
-    assert not scoped(model, outsider(client, ids, Role.RATER)).exists()
+def test_every_row_belongs_to_a_course(client, ids, instructor):
+    rater = outsider(client, ids, Role.RATER)
+    for model in MODELS:
+        assert issubclass(model, CourseRow)
+        assert scoped(model, instructor).count() == model.objects.count() > 0, model
+        assert not scoped(model, rater).exists(), model
 
 
 def test_deactivated_instructor_sees_nothing(ids, instructor):

@@ -1,0 +1,29 @@
+"""The instructors' pages for item banks. Importing a module registers its pages with the site."""
+
+from itembank.admin import (
+    banks,
+    categories,
+    editor,
+    exports,
+    files,
+    imports,
+    items,
+    listing,
+    maps,
+    proposals,
+    review,
+)
+
+__all__ = [
+    "banks",
+    "categories",
+    "editor",
+    "exports",
+    "files",
+    "imports",
+    "items",
+    "listing",
+    "maps",
+    "proposals",
+    "review",
+]

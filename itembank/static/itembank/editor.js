@@ -1,0 +1,43 @@
+// The item editor's buttons, which write into the box where the cursor last was.
+const editor = document.getElementById("editor");
+const picker = document.getElementById("image");
+let box = document.getElementById("id_stem");
+
+editor.addEventListener("focusin", ({ target }) => {
+  if (target.matches("[data-rich]")) box = target;
+});
+
+// In a pattern, | stands for the selected text, and ^ for where to type next if there is any.
+function insert(pattern) {
+  const { selectionStart: start, selectionEnd: end } = box;
+  const selected = box.value.slice(start, end);
+  const [before, after] = pattern.split("|");
+  box.setRangeText(before + selected + after.replace("^", ""), start, end);
+  const cursor = start + before.length + (selected ? selected.length + Math.max(after.indexOf("^"), 0) : 0);
+  box.focus();
+  box.setSelectionRange(cursor, cursor);
+  box.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+for (const button of editor.querySelectorAll("[data-wrap]")) {
+  button.addEventListener("click", () => insert(button.dataset.wrap));
+}
+
+document.getElementById("choose-image").addEventListener("click", () => picker.click());
+picker.addEventListener("change", async () => {
+  const body = new FormData();
+  body.append("csrfmiddlewaretoken", editor.elements.csrfmiddlewaretoken.value);
+  body.append("image", picker.files[0]);
+  picker.value = "";
+  const { link, fault } = await (await fetch(editor.dataset.images, { method: "POST", body })).json();
+  document.getElementById("image-fault").textContent = fault ?? "";
+  if (link) insert(`<img src="${link}" alt="|">`);
+});
+
+document.getElementById("add-choice")?.addEventListener("click", () => {
+  const total = editor.elements["choice-TOTAL_FORMS"];
+  const row = document.getElementById("blank-choice").innerHTML.replaceAll("__prefix__", total.value++);
+  const choices = document.getElementById("choices");
+  choices.insertAdjacentHTML("beforeend", row);
+  choices.lastElementChild.querySelector("textarea").focus();
+});

@@ -1,0 +1,29 @@
+"""The item bank's background jobs."""
+
+from evenmark.models import Job
+from evenmark.tasks import Report, register_job
+from itembank.engine.options import OnProgress
+from itembank.models import Bank, Proposal
+from itembank.services.banks import INDEX_JOB
+from itembank.services.indexing import Save, index_bank
+from itembank.services.organising import organise, split_category
+from itembank.services.proposals import ORGANISE_JOB, SPLIT_JOB
+
+
+@register_job(INDEX_JOB)
+def index(job: Job, report: Report) -> Save:
+    return index_bank(Bank.objects.get(index_job=job), _reporting(report))
+
+
+@register_job(ORGANISE_JOB)
+def propose(job: Job, report: Report) -> Save:
+    return organise(Proposal.objects.get(job=job), _reporting(report))
+
+
+@register_job(SPLIT_JOB)
+def split(job: Job, report: Report) -> Save:
+    return split_category(Proposal.objects.get(split_job=job), _reporting(report))
+
+
+def _reporting(report: Report) -> OnProgress:
+    return lambda now: report(now.stage, now.fraction)
