@@ -55,6 +55,8 @@ def from_plain(text: str) -> str:
 
 def as_plain(html: str) -> str | None:
     """The text from which `from_plain` makes exactly this HTML, if there is one."""
+    if "<" not in html and "&" not in html and ">" not in html and "\n" not in html:
+        return html
     text = unescape(html.replace("<br>", "\n"))
     return text if from_plain(text) == html else None
 

@@ -11,14 +11,14 @@ from evenmark.tables.delimited import Text, decode, delimited_sheet
 from evenmark.tables.workbook import is_workbook, workbook_sheets
 from itembank.formats.aiken import read_aiken
 from itembank.formats.archives import Archive, is_zip
-from itembank.formats.detection import declared_encoding, text_format
+from itembank.formats.detection import SAMPLE, declared_encoding, text_format
 from itembank.formats.gift.reading import read_gift
 from itembank.formats.gift.writing import write_gift
 from itembank.formats.jsonl import read_jsonl, write_jsonl
 from itembank.formats.moodle.reading import read_moodle
 from itembank.formats.moodle.writing import write_moodle
 from itembank.formats.qti import is_qti, read_qti, write_qti
-from itembank.formats.safe_xml import parse_xml
+from itembank.formats.safe_xml import parse_xml, peek_root
 from itembank.formats.table.cells import cleaned
 from itembank.formats.table.reading import read_table
 from itembank.formats.table.writing import write_xlsx
@@ -39,7 +39,7 @@ EXPORT_FORMATS = {
     "jsonl": ExportFormat("JSON Lines", ".jsonl", write_jsonl),
 }
 LINE_READERS = {"jsonl": read_jsonl, "gift": read_gift, "aiken": read_aiken}
-DECLARATION = re.compile(r"<\?xml\s[^>]*>")
+DECLARATION = re.compile(r"<\?xml\s[^<>]*>")
 
 
 def read_bank(source: Source, encoding: str | None = None) -> BankReading:
@@ -81,16 +81,22 @@ def _read_package(source: Source, encoding: str | None) -> BankReading:
 def _read_text(text: Text) -> BankReading:
     if not text.content or text.content.isspace():
         raise InputError(f"{text.name} is empty.")
-    format = text_format(text.name, text.content[:1_000_000].replace("\r", "\n"))
+    format = text_format(text.name, text.content[:SAMPLE].replace("\r", "\n"))
     if format == "csv":
         return read_table(text.name, format, [delimited_sheet(text, cleaned)])
+    lines = text.content.replace("\r\n", "\n").replace("\r", "\n")
     if format != "xml":
-        lines = text.content.replace("\r\n", "\n").replace("\r", "\n")
         return LINE_READERS[format](text.name, lines.replace("\n\ufeff", "\n"))
-    source = Source(text.name, DECLARATION.sub("", text.content, count=1).encode())
-    root = parse_xml(source.content, source.name)
-    if root.tag == "quiz":
-        return read_moodle(source.name, root)
-    if is_qti(root):
+    root = peek_root(_as_utf8(lines[:SAMPLE]), text.name)
+    if root is not None and root.tag == "quiz":
+        return read_moodle(text.name, lines)
+    source = Source(text.name, _as_utf8(lines))
+    if root is not None and is_qti(root):
         return read_qti(source)
+    parse_xml(source.content, source.name)  # If it is damaged, that is the more useful message.
     raise InputError(f"{source.name} is XML, but neither Moodle XML nor QTI.")
+
+
+def _as_utf8(xml: str) -> bytes:
+    """The XML without its declaration, which may name the encoding that it used to have."""
+    return DECLARATION.sub("", xml, count=1).encode()

@@ -1,28 +1,25 @@
 """Reading Moodle XML."""
 
-from html import escape
+import re
 
-from itembank.formats.attachments import Attachments, relinked
+from evenmark.errors import InputError
 from itembank.formats.gathering import (
     Broken,
     Gathering,
     file_content,
     number,
-    numerical_answer,
     quoted,
     true_false,
 )
 from itembank.formats.moodle.cloze import opened_cloze
 from itembank.formats.moodle.conventions import (
-    FILE_FOLDER,
-    SPACE,
-    credit_of,
-    html_of,
     pair,
     split_category,
 )
+from itembank.formats.moodle.fields import Fields, tags_of, text_of, value_of
 from itembank.formats.moodle.settings import as_text, kept_settings
-from itembank.formats.safe_xml import Element
+from itembank.formats.moodle.splitting import questions_in
+from itembank.formats.safe_xml import Element, parse_xml
 from itembank.items import BankReading, Choice, Item, ItemType, Original
 from itembank.markup import from_plain, plain_text
 
@@ -35,22 +32,34 @@ EDITABLE = {
 }
 DRAGGED = ("dragbox", "selectoption", "drag")
 NAME_LENGTH = 60
+CATEGORY = re.compile(r"""<question[^<>]*\stype\s*=\s*["']category["']""")
+ENDING = re.compile(r"</quiz\s*>|<quiz\s*/>")
 
 
-def read_moodle(name: str, quiz: Element) -> BankReading:
+def read_moodle(name: str, text: str) -> BankReading:
     gathering = Gathering(name, "moodle")
     path: tuple[str, ...] = ()
     named, count = set(), 0
-    for question in quiz.iterchildren("question"):
-        if question.get("type") == "category":
+    for line, xml in questions_in(text):
+        is_category = CATEGORY.match(xml)
+        count += not is_category
+        place = f"line {line}" if is_category else f"question {count}, line {line}"
+        try:
+            question = parse_xml(xml.encode(), "It", line)
+        except InputError as error:
+            gathering.fault(place, str(error))
+            # Better unfiled than filed under the category before.
+            path = () if is_category else path
+            continue
+        if is_category:
             path = split_category(text_of(question.find("category")))
             named.add(path)
             if text_of(question.find("info")) or question.findtext("idnumber", "").strip():
                 gathering.notes.append("Categories' descriptions and ID numbers are not kept.")
         else:
-            count += 1
-            place = f"question {count}, line {question.sourceline}"
             gathering.add(place, _item, question, path, gathering.notes)
+    if not ENDING.search(text, len(text) - 10_000):
+        gathering.fault("the end", "The file stops before </quiz>, so questions may be missing.")
     used = {item.path for item in gathering.items}
     if named - {path[:depth] for path in used for depth in range(len(path) + 1)} - {()}:
         gathering.notes.append("Categories that hold no questions are not kept.")
@@ -62,58 +71,6 @@ def default_name(stem: str) -> str:
     return plain_text(stem)[:NAME_LENGTH].strip() or "Question"
 
 
-def text_of(field: Element | None) -> str:
-    """What the field's <text> holds, even if it is HTML that its author forgot to escape."""
-    for text in () if field is None else field:
-        if text.tag == "text":
-            if not len(text):
-                return (text.text or "").strip(SPACE)
-            inner = (as_text(child) + escape(child.tail or "", False) for child in text)
-            return "".join([escape(text.text or "", False), *inner]).strip(SPACE)
-    return ""
-
-
-def tags_of(tags: Element | None) -> tuple[str, ...]:
-    return () if tags is None else tuple(filter(None, map(text_of, tags)))
-
-
-class Fields:
-    """Reads one question's rich text, gathering its files and Markdown on the way."""
-
-    def __init__(self, format: str, notes: list[str]) -> None:
-        self.format, self.notes = format, notes
-        self.files = Attachments()
-        self.markdown: list[str] = []
-
-    def html(self, field: Element | None) -> str:
-        if field is None:
-            return ""
-        text = text_of(field)
-        links = {}
-        for file in field.iterchildren("file") if len(field) > 1 else ():
-            name = (file.get("path", "/") + file.get("name", "")).lstrip("/")
-            links[name] = self.files.add(name, file_content(name, file.text or ""))
-        if not text:
-            return ""
-        if FILE_FOLDER in text and FILE_FOLDER in (text := relinked(text, links.get, FILE_FOLDER)):
-            self.notes.append("Some questions refer to images or files that are not in the file.")
-        format = field.get("format", self.format)
-        if format == "markdown":
-            self.markdown.append(text)
-        return html_of(text, format)
-
-    def answer(self, answer: Element, kind: ItemType) -> Choice:
-        parts = {part.tag: part for part in answer}
-        credit = credit_of(answer.get("fraction") or "0")
-        feedback = self.html(parts.get("feedback"))
-        if kind is ItemType.NUMERICAL:
-            text = numerical_answer(text_of(answer) or _value(answer) or "*")
-            tolerance = number(_value(parts.get("tolerance")) or 0, "The tolerance")
-            return Choice(text, credit, feedback, abs(tolerance))
-        typed = kind in (ItemType.SHORT_ANSWER, ItemType.TRUE_FALSE)
-        return Choice(text_of(answer) if typed else self.html(answer), credit, feedback)
-
-
 def _item(question: Element, path: tuple[str, ...], notes: list[str]) -> Item:
     kind, children = question.get("type", ""), list(question)
     parts = {part.tag: part for part in reversed(children)}
@@ -121,8 +78,8 @@ def _item(question: Element, path: tuple[str, ...], notes: list[str]) -> Item:
         raise Broken("It has no <questiontext>." if kind else "It has no type.")
     fields = Fields(parts["questiontext"].get("format", "html"), notes)
     stem = fields.html(parts["questiontext"])
-    if old_image := _value(parts.get("image_base64")):
-        file = _value(parts.get("image")).replace("/", "_") or "image"
+    if old_image := value_of(parts.get("image_base64")):
+        file = value_of(parts.get("image")).replace("/", "_") or "image"
         stem += f' <img src="{fields.files.add(file, file_content(file, old_image))}">'
     item_type = EDITABLE.get(kind, ItemType.OTHER)
     answers = [] if kind == "essay" else question.iterchildren("answer")
@@ -144,23 +101,19 @@ def _item(question: Element, path: tuple[str, ...], notes: list[str]) -> Item:
     else:
         original = kept_settings(kind, children, fields.markdown)
     return Item(
-        id=_value(parts.get("idnumber")),
+        id=value_of(parts.get("idnumber")),
         type=item_type,
         stem=stem,
         name=name,
         choices=tuple(choices),
-        multiple=kind == "multichoice" and _value(parts.get("single")) in ("false", "0"),
+        multiple=kind == "multichoice" and value_of(parts.get("single")) in ("false", "0"),
         feedback=feedback,
-        points=number(_value(parts.get("defaultgrade")) or 1, "The default mark"),
+        points=number(value_of(parts.get("defaultgrade")) or 1, "The default mark"),
         path=path,
         tags=tags_of(parts.get("tags")),
         images=fields.files.images(),
         original=original,
     )
-
-
-def _value(element: Element | None) -> str:
-    return "" if element is None else (element.text or "").strip(SPACE)
 
 
 def _true_false(answers: list[Choice]) -> tuple[Choice, Choice]:

@@ -21,7 +21,8 @@ from itembank.formats.moodle.conventions import (
     under_categories,
     unpair,
 )
-from itembank.formats.moodle.reading import default_name, tags_of, text_of
+from itembank.formats.moodle.fields import tags_of, text_of
+from itembank.formats.moodle.reading import default_name
 from itembank.formats.moodle.settings import as_text, original_question, restored_settings
 from itembank.items import Export, Item, ItemType, Original
 

@@ -1,5 +1,6 @@
 """Writing questions as a workbook that a teacher can edit and import again."""
 
+import re
 from collections.abc import Sequence
 from string import ascii_uppercase
 
@@ -18,6 +19,7 @@ Row = dict[tuple[str, int], Cell]
 
 ORDER = ["ID", "Type", "Name", "Category", "Question", "Choice", "Answer", "Tolerance", "Multiple"]
 ORDER += ["Credits", "Points", "Feedback", "Tags", "HTML", "File keys"]
+EDGE_BREAK = re.compile(r"^\s*<br>|<br>\s*$")
 ALWAYS = [("ID", 0), ("Type", 0), ("Question", 0), ("Answer", 0)]
 
 
@@ -52,7 +54,7 @@ def _row(item: Item, lost: list[str]) -> Row:
     lost += lost_settings(item, "table")
     texts = (item.stem, item.feedback, *(t for c in item.choices for t in (c.text, c.feedback)))
     # A cell loses the line breaks at its ends, unless they are written as HTML.
-    record = record_of(item, any("<br>" in (t.lstrip()[:4], t.rstrip()[-4:]) for t in texts))
+    record = record_of(item, any(EDGE_BREAK.search(text) for text in texts if "<br>" in text))
     choices, answer = _choices_and_answer(item, record)
     kind = item.type.value
     if item.original and item.original.format == "table":
@@ -80,8 +82,9 @@ def _row(item: Item, lost: list[str]) -> Row:
         row["Points", 0] = item.points
     numbered = {"Category": item.path, "Choice": choices, "Feedback": record.get("choice_feedback")}
     for heading, several in numbered.items():
-        row.update(((heading, number), text) for number, text in enumerate(several or (), 1))
-    if any(len(str(cell)) > CELL_LENGTH for cell in (*row.values(), *item.extra.values())):
+        for number, text in enumerate(several or (), 1):
+            row[heading, number] = text
+    if max(map(len, map(str, (*row.values(), *item.extra.values())))) > CELL_LENGTH:
         raise Unwritable(f"a text of more than {CELL_LENGTH:,} characters, which no cell can hold")
     return row
 

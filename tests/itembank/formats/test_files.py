@@ -10,7 +10,7 @@ from evenmark.tables import Source
 from itembank.formats import limits
 from itembank.formats.archives import Archive
 from itembank.formats.safe_xml import parse_xml
-from tests.itembank.formats.support import read, zipped
+from tests.itembank.formats.support import faults, read, zipped
 
 STEM = "①植物の細胞について、正しいものはどれか。"
 FILES = {
@@ -44,7 +44,7 @@ def test_an_encoding_may_be_chosen_or_declared():
         (b" \n", "is empty"),
         (b"<quiz/>", "holds no questions"),
         (b"<html><p>Sign in</p></html>", "neither Moodle XML nor QTI"),
-        (b"<quiz>\n<question>\n</quiz>", "not well-formed XML.* line 3"),
+        (b"<a>\n<b>\n</a>", "not well-formed XML.* line 3"),
         (b"Dear colleague,\nhere they are.", "no column headed Question"),
         (zipped({"a.xml": "<a/>"})[:40], "is damaged"),
     ],
@@ -66,7 +66,7 @@ def test_a_zip_of_one_bank_is_read_as_that_bank():
         '<!DOCTYPE quiz [<!ENTITY a "text">]><quiz b="&a;"/>',
         '<!DOCTYPE quiz [<!ENTITY a SYSTEM "secret.txt">]><quiz>&a;</quiz>',
         '<!DOCTYPE quiz [<!ENTITY % a SYSTEM "secret.txt"> %a;]><quiz/>',
-        '<!DOCTYPE quiz SYSTEM "secret.txt"><quiz>&a;</quiz>',
+        '<!DOCTYPE questestinterop SYSTEM "secret.txt"><questestinterop>&a;</questestinterop>',
     ],
 )
 def test_entities_are_refused(xml, encoding, tmp_path, monkeypatch):
@@ -87,8 +87,10 @@ def test_xml_may_nest_200_levels_and_no_more(depth):
     assert len(list(parse_xml(b"<a>" * 200 + b"</a>" * 200).iter())) == 200
     with pytest.raises(InputError, match="more than 200 levels"):
         parse_xml(b"<a>" * depth + b"</a>" * depth)
-    with pytest.raises(InputError, match="more than 200 levels"):
-        read(b"<quiz><question>" + b"<a>" * depth + b"</a>" * depth + b"</question></quiz>")
+    reading = read(f"<quiz><question>{'<a>' * depth}{'</a>' * depth}</question></quiz>")
+    assert faults(reading) == [
+        ("question 1, line 1", "It nests its XML more than 200 levels deep.")
+    ]
 
 
 @pytest.mark.parametrize("path", ["../a.xml", "a/../../b", "/etc/a", "..\\a", "C:\\a"])
@@ -102,7 +104,7 @@ def test_a_path_that_leaves_the_archive_is_refused(path):
     [
         ("MAX_UNPACKED_MEGABYTES", zipped({"a": bytes(2_000_001)}), "MB when unpacked"),
         ("MAX_MEMBERS", zipped(dict.fromkeys("abc", "")), "files"),
-        ("MAX_XML_TAGS", "<quiz><a/></quiz>", "XML tags"),
+        ("MAX_XML_TAGS", "<questestinterop><a/></questestinterop>", "XML tags"),
         ("MAX_QUESTIONS", "A {T}\n\nB {T}\n\nC {", "questions"),
         ("MAX_COLUMNS", FILES["csv"], "columns"),
     ],

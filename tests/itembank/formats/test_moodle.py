@@ -190,3 +190,19 @@ def test_a_cloze_question_is_searched_by_its_text_and_keeps_new_tags():
 def test_what_moodle_cannot_take_is_listed_and_the_file_stays_sound(item, what, whole):
     assert lost(item, "moodle") == [(what, whole)]
     assert len(written(item)) == (0 if whole else 1)
+
+
+def test_bad_xml_costs_only_its_own_question():
+    reading = read(
+        quiz(
+            question("essay", "\n<generalfeedback><text>a&nbsp;b</text></generalfeedback>"),
+            question("essay", stem="</question><question type='essay'>"),
+            f"<!-- {question('essay').strip()} -->\n",
+            question("essay").replace("</question>", ""),
+            question("plugin", "<part><question>inner</question></part>", stem="Last"),
+        ).removesuffix("</quiz>")
+    )
+    assert [item.stem for item in reading.items] == ["</question><question type='essay'>", "Last"]
+    places, causes = zip(*faults(reading), strict=True)
+    assert places == ("question 1, line 2", "question 3, line 6", "the end")
+    assert causes[0].startswith("It is not well-formed XML: Entity 'nbsp' not defined, line 3")
