@@ -38,10 +38,14 @@ STYLES = _names(
     "background-color border-collapse color font-style font-weight list-style-type "
     "text-align text-decoration text-emphasis vertical-align white-space writing-mode"
 )
-TAGS = (nh3.ALLOWED_TAGS | MATHS_TAGS | {"rb", "tfoot"}) - {"area", "map"}
+TAGS = (nh3.ALLOWED_TAGS | MATHS_TAGS | {"audio", "rb", "source", "tfoot", "video"}) - {
+    "area",
+    "map",
+}
 ATTRIBUTES = {
     **nh3.ALLOWED_ATTRIBUTES,
     **dict.fromkeys(MATHS_TAGS, MATHS_ATTRIBUTES),
+    **{tag: {"controls", "src"} for tag in ("audio", "source", "video")},
     "*": {"dir", "lang", "style", "title"},
 }
 INLINE_IMAGE = re.compile(r"data:image/(png|jpeg|gif|webp|svg\+xml)[;,]", re.IGNORECASE)
@@ -123,7 +127,7 @@ def sanitised(html: str, image_url: Callable[[str], str]) -> str:
             return value
         if value.startswith(IMAGE_FOLDER):
             return image_url(unquote(re.split("[?#]", value.removeprefix(IMAGE_FOLDER))[0]))
-        allowed = INLINE_IMAGE if tag == "img" else OUTSIDE_LINK
+        allowed = INLINE_IMAGE if attribute == "src" else OUTSIDE_LINK
         return value if allowed.match(value) else None
 
     return nh3.clean(

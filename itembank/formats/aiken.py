@@ -23,6 +23,8 @@ class Draft:
     stem: list[str]
     labels: list[str] = field(default_factory=list)
     texts: list[list[str]] = field(default_factory=list)
+    lettered: list[str] = field(default_factory=list)
+    """The lines after the stem, as they were typed."""
 
 
 def read_aiken(name: str, text: str) -> BankReading:
@@ -45,15 +47,24 @@ def read_aiken(name: str, text: str) -> BankReading:
         elif draft and choice and not before_choices and (draft.labels or label in FIRST_LABELS):
             draft.labels.append(label)
             draft.texts.append([choice[2]])
+            draft.lettered.append(line)
+        elif draft and choice and before_choices and _letters_differ(draft, lines[at + 1][1]):
+            # Statements a) to c) belong to the question, if choices A) to D) come after them.
+            draft = Draft(draft.line, [*draft.stem, *draft.lettered, line])
         elif label in FIRST_LABELS and not before_choices:
             gathering.fault(f"line {number}", "This choice has no question before it.")
         elif draft and adjoins and not (draft.labels and before_choices):
             (draft.texts[-1] if draft.texts else draft.stem).append(line)
+            draft.lettered += [line] if draft.texts else []
         else:
             _report_unfinished(gathering, draft)
             draft = Draft(number, [line])
     _report_unfinished(gathering, draft)
     return gathering.reading()
+
+
+def _letters_differ(draft: Draft, first_choice: str) -> bool:
+    return bool(draft.lettered) and draft.lettered[0].lstrip("(（")[0] not in first_choice[:2]
 
 
 def _report_unfinished(gathering: Gathering, draft: Draft | None) -> None:

@@ -1,6 +1,5 @@
 """An item's own files, and the links to them in its HTML."""
 
-import mimetypes
 import posixpath
 import re
 from base64 import b64encode
@@ -12,6 +11,7 @@ from itembank.formats.gathering import file_content
 from itembank.items import IMAGE_FOLDER, Image
 from itembank.markup import image_link
 
+IMAGE_KINDS = {"jpg": "jpeg", "svg": "svg+xml"} | {k: k for k in ("png", "jpeg", "gif", "webp")}
 NAMED_DATA = re.compile(r"data:image/[\w.+-]+;name=([\w%./~-]+);base64,([A-Za-z0-9+/=]*)")
 
 
@@ -51,10 +51,10 @@ def relinked(html: str, address: Callable[[str], str | None], folder: str = IMAG
 
 def inline_address(image: Image) -> str | None:
     """A `data:` address that holds the file and its name, if it is an image."""
-    kind = mimetypes.guess_type("file" + posixpath.splitext(image.name)[1])[0] or ""
-    if not kind.startswith("image/"):
+    kind = IMAGE_KINDS.get(image.name.rpartition(".")[2].lower())
+    if kind is None:
         return None
-    return f"data:{kind};name={quote(image.name)};base64,{b64encode(image.content).decode()}"
+    return f"data:image/{kind};name={quote(image.name)};base64,{b64encode(image.content).decode()}"
 
 
 @cache

@@ -9,6 +9,7 @@ from evenmark.errors import InputError
 from evenmark.tables import Source
 from evenmark.tables.delimited import Text, decode, delimited_sheet
 from evenmark.tables.workbook import is_workbook, workbook_sheets
+from itembank.formats import limits
 from itembank.formats.aiken import read_aiken
 from itembank.formats.archives import Archive, is_zip
 from itembank.formats.detection import SAMPLE, declared_encoding, text_format
@@ -86,6 +87,7 @@ def _read_text(text: Text) -> BankReading:
         return read_table(text.name, format, [delimited_sheet(text, cleaned)])
     lines = text.content.replace("\r\n", "\n").replace("\r", "\n")
     if format != "xml":
+        limits.check(text.name, "lines", lines.count("\n"), limits.MAX_LINES)
         return LINE_READERS[format](text.name, lines.replace("\n\ufeff", "\n"))
     root = peek_root(_as_utf8(lines[:SAMPLE]), text.name)
     if root is not None and root.tag == "quiz":

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import ParamSpec
 
 from itembank.formats import limits
+from itembank.formats.archives import ESCAPING
 from itembank.items import BankReading, Choice, Fault, Item, ItemType
 
 P = ParamSpec("P")
@@ -51,6 +52,11 @@ class Gathering:
     def _count(self) -> None:
         count = len(self.items) + len(self.faults)
         limits.check(self.file, "questions", count, limits.MAX_QUESTIONS)
+
+
+def check_choice_count(count: int) -> None:
+    if count > limits.MAX_CHOICES:
+        raise Broken(f"It has more than {limits.MAX_CHOICES:,} choices.")
 
 
 def quoted(value: object) -> str:
@@ -99,8 +105,14 @@ def _ordinary(number: str) -> str:
 def _check(item: Item) -> None:
     if len(item.path) > limits.MAX_CATEGORY_DEPTH:
         raise Broken(f"Its category is more than {limits.MAX_CATEGORY_DEPTH} levels deep.")
-    if len(item.choices) > limits.MAX_CHOICES:
-        raise Broken(f"It has more than {limits.MAX_CHOICES:,} choices.")
+    check_choice_count(len(item.choices))
+    # A browser's parser, and so the sanitiser's, slows with the square of HTML's depth.
+    html = "".join([item.stem, item.feedback, *(c.text + c.feedback for c in item.choices)])
+    if html.count("<") > limits.MAX_HTML_TAGS:
+        raise Broken(f"It has more than {limits.MAX_HTML_TAGS:,} HTML tags.")
+    for image in item.images:
+        if not image.name or ESCAPING.search(image.name.replace("\\", "/")):
+            raise Broken(f"Its file's name {quoted(image.name)} leads outside its folder.")
     if item.type is ItemType.OTHER:
         return
     if not item.stem.strip():

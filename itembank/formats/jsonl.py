@@ -22,6 +22,7 @@ TOO_DEEP = f"It is nested more than {limits.MAX_JSON_DEPTH} levels deep."
 
 def read_jsonl(name: str, text: str) -> BankReading:
     """One record a line, or records spread over lines, as in a JSON array."""
+    limits.check(name, "brackets", text.count("[") + text.count("{"), limits.MAX_JSON_BRACKETS)
     gathering = Gathering(name, "jsonl")
     lines = _spread(name, text) if SPREAD_OVER_LINES.match(text) else enumerate(text.split("\n"), 1)
     for number, line in lines:

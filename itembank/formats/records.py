@@ -6,7 +6,6 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from itembank.formats import limits
 from itembank.formats.answers import (
     implied_type,
     right_positions,
@@ -14,7 +13,15 @@ from itembank.formats.answers import (
     typed_answers,
     usual_credits,
 )
-from itembank.formats.gathering import Broken, file_content, number, numerical_answer, quoted
+from itembank.formats.gathering import (
+    Broken,
+    check_choice_count,
+    file_content,
+    number,
+    numerical_answer,
+    quoted,
+)
+from itembank.formats.kinds import SEVERAL, kind_named
 from itembank.items import Choice, Image, Item, ItemType, Original
 from itembank.markup import as_plain, from_plain
 
@@ -25,7 +32,7 @@ KEYS = frozenset(
     | {"choice_feedback", "tolerances", "feedback", "points", "tags", "images", "extra", "original"}
 )
 MODEL_ANSWER = "Model answer"
-TYPES = {kind.value: kind for kind in ItemType}
+TYPES = {kind.value: kind for kind in ItemType} | {SEVERAL: ItemType.CHOICE}
 TYPED = (ItemType.SHORT_ANSWER, ItemType.NUMERICAL)
 """The types whose answers are plain text and never HTML."""
 
@@ -36,11 +43,11 @@ def item_of(record: Mapping[str, Any]) -> Item:
     html: Callable[[str], str] = str if _flag(record, "html", False) else from_plain
     texts, answer = _texts(record, "choices"), get("answer")
     answers = answer if isinstance(answer, list) else [] if answer in (None, "") else [answer]
-    if max(len(texts), len(answers)) > limits.MAX_CHOICES:
-        raise Broken(f"It has more than {limits.MAX_CHOICES:,} choices.")
-    kind = TYPES.get(_text(record, "type")) if get("type") else implied_type(texts, answers)
-    if kind is None:
-        raise Broken(f"Its type {quoted(record['type'])} is none of {', '.join(TYPES)}.")
+    check_choice_count(max(len(texts), len(answers)))
+    named = kind_named(_text(record, "type")) if get("type") else ""
+    if named is None:
+        raise Broken(f"Its type {quoted(record['type'])} is none of {', '.join(ItemType)}.")
+    kind = TYPES[named] if named else implied_type(texts, answers)
     extra = _mapping(record, "extra") | {key: record[key] for key in record if key not in KEYS}
     if kind is ItemType.ESSAY and answers and not texts:
         extra[MODEL_ANSWER], answers = "\n".join(map(_spelt, answers)), []
@@ -52,7 +59,9 @@ def item_of(record: Mapping[str, Any]) -> Item:
         raise Broken("A true/false question needs two choices: true, then false.")
     if kind is ItemType.NUMERICAL:
         texts = [numerical_answer(text) for text in texts]
-    multiple = _flag(record, "multiple", kind is ItemType.CHOICE and len(right) > 1)
+    multiple = _flag(
+        record, "multiple", named == SEVERAL or (kind is ItemType.CHOICE and len(right) > 1)
+    )
     count = len(texts)
     choices = map(
         Choice,

@@ -54,6 +54,8 @@ def test_what_questions_are_made_of_is_kept(html):
         ('<img src="images/a%2Bb.png?time=1" onerror="x()">', '<img src="/files/a+b.png">'),
         ('<img src="https://example.invalid/a.png" srcset="b.png 2x">', "<img>"),
         ('<img src="//example.invalid/a.png"><img src="/admin/logout/">', "<img><img>"),
+        ('<audio src="images/a.mp3" autoplay></audio>', '<audio src="/files/a.mp3"></audio>'),
+        ('<video src="https://example.invalid/a" poster="b"></video>', "<video></video>"),
         ('<a href="javascript:x()">a</a>', '<a rel="noopener noreferrer">a</a>'),
         ('<a href="data:text/html,x">a</a>', '<a rel="noopener noreferrer">a</a>'),
         (

@@ -9,6 +9,7 @@ from itembank.formats.gathering import (
     ANY_ANSWER,
     Broken,
     Gathering,
+    check_choice_count,
     number,
     numerical_answer,
     quoted,
@@ -134,6 +135,7 @@ def _answers(text: str, fields: Fields) -> tuple[ItemType, list[Choice]]:
     """The type and the answers, told apart by the same signs and in the same order as in Moodle."""
     if not text:
         return ItemType.ESSAY, []
+    check_choice_count(text.count("~") + text.count("="))
     if text.startswith("#"):
         numbers, otherwise, wrong = text[1:].partition("~")
         choices = [_numerical(*fields.weighed(each, 1.0)) for each in _listed(numbers)]

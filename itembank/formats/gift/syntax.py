@@ -8,7 +8,7 @@ MASKS = {sign: chr(0xFDD0 + at) for at, sign in enumerate(ESCAPES)}
 SIGN = re.compile("[\\\\\n:#={}~\r]")
 MASK = re.compile("[\ufdd0-\ufdd7]")
 UNMASKED = {mask: sign for sign, mask in MASKS.items()}
-LABEL = re.compile(r"\[(id|tag):((?:\\\]|[^\]\n]){1,500}+)\]")
+LABEL = re.compile(r"\[(id|tag):((?:\\\]|[^\]\n])*+)(\]?)")
 FORMAT = re.compile(r"\[(html|moodle|plain|markdown)\]")
 
 
@@ -35,5 +35,5 @@ def label(kind: str, text: str) -> str:
 
 
 def labels_in(comments: str, kind: str) -> list[str]:
-    texts = (text for found, text in LABEL.findall(comments) if found == kind)
+    texts = (text for found, text, closed in LABEL.findall(comments) if closed and found == kind)
     return [text.strip().replace("\\]", "]") for text in texts if text.strip()]

@@ -2,7 +2,7 @@
 
 import re
 
-from itembank.formats.gathering import Broken, numerical_answer
+from itembank.formats.gathering import Broken, check_choice_count, numerical_answer
 from itembank.formats.moodle.conventions import GAP, credit_of
 from itembank.items import Choice
 
@@ -16,12 +16,14 @@ ANSWER = re.compile(r"(?:(=)|%(-?[0-9]+(?:[.,][0-9]*)?)%)?(.*?)(?:(?<![\\&])#(.*
 
 def opened_cloze(html: str) -> tuple[str, list[Choice]]:
     """The text with its gaps left blank, and the answers of them all."""
-    pieces, choices, end = [], [], 0
+    pieces, choices, end = [], list[Choice](), 0
     while (opening := OPENING.search(html, end)) and (
         closing := CLOSING.search(html, opening.end())
     ):
         pieces.append(html[end : opening.start()])
-        choices += _answers(html[opening.end() : closing.start()], opening.lastgroup, len(pieces))
+        answers = html[opening.end() : closing.start()]
+        check_choice_count(len(choices) + answers.count("~"))
+        choices += _answers(answers, opening.lastgroup, len(pieces))
         end = closing.end()
     if not pieces:
         raise Broken("A cloze question needs a gap, such as {1:SHORTANSWER:=Paris}.")

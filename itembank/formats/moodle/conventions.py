@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from html import unescape
 
@@ -17,12 +18,13 @@ GAP = "_____"
 SPACE = " \t\r\n"
 """What Moodle trims. A Japanese paragraph's opening full-width space stays."""
 MAX_ID_LENGTH = 100
+MAX_NAME_LENGTH = 255
 ARROW = " → "
 
 CONTEXT = re.compile(r"\$[a-z0-9]+\$")
 MARKUP_OR_SIGN = re.compile(
     r"""(</?([A-Za-z][\w:-]*+)(?:\s++[\w:-]++\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s<>]++)"""
-    r"|\s++(?:controls|autoplay|loop|muted|allowfullscreen|nowrap|open|reversed)\b)*+\s*+/?>"
+    r"|\s++(?:controls|autoplay|loop|muted|allowfullscreen|nowrap|open|reversed)\b){0,30}+\s*+/?>"
     r"|<!--[^<>]*-->|&#?\w++;)|[<>&]"
 )
 KNOWN_TAGS = TAGS | defs.tags | {"svg", "path", "g", "line", "rect", "circle", "polygon", "text"}
@@ -51,7 +53,9 @@ def under_categories(
     for item, text in sorted(written, key=lambda each: bool(each[0].path)):
         if item.path != current:
             current = item.path
-            names = (re.sub("^(?=/)|(?<=/)$", " ", one_line(name)) for name in current)
+            names = (
+                re.sub("^(?=/)|(?<=/)$", " ", one_line(name[:MAX_NAME_LENGTH])) for name in current
+            )
             yield heading("/".join(["$course$/top", *(name.replace("/", "//") for name in names)]))
         yield text
 
@@ -119,6 +123,9 @@ def fitted(item: Item, format: str, lost: list[str]) -> Item:
         lost += lost_settings(item, format)
     if item.extra:
         lost += [f"the column “{heading}”" for heading in item.extra]
+    if max(map(len, (item.name, *item.path))) > MAX_NAME_LENGTH:
+        lost.append(f"the end of a name or category of more than {MAX_NAME_LENGTH} characters")
+        item = replace(item, name=item.name[:MAX_NAME_LENGTH])
     if "top" in item.path:
         lost.append("a category called “top”, which Moodle skips")
     if item.type is ItemType.ESSAY and item.choices:

@@ -1,44 +1,26 @@
-"""Cells that hold a list, a category path or the name of a type."""
+"""Cells that hold a list or a category path."""
 
 import json
 import re
 from collections.abc import Collection, Sequence
 
+from evenmark.tables.sheet import INVISIBLE
 from itembank.formats.aiken import CHOICE
 from itembank.formats.answers import folded, label_position
 from itembank.formats.moodle.conventions import split_category
-from itembank.formats.table.headings import word_of
 
 ANSWER_SEPARATORS = ("\n", "|", "｜")
 SEPARATORS = (*ANSWER_SEPARATORS, ";", "；", ",", "、", "，")
-BLANK = " \t\r\n\xa0\u200b\ufeff"
+BLANK = " \t\r\n\xa0"
 JSON_TEXT = r'"(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u00[01][0-9a-f])*+"'
 JSON_TEXTS = re.compile(rf"\[ *{JSON_TEXT}(?: *, *{JSON_TEXT})*+ *\]")
 LEVEL_SEPARATOR = re.compile("[>＞›]")
-SEVERAL = "several"
-TYPE_WORDS = {
-    "choice": "choice multichoice multiplechoice mc mcq singlechoice single 選択 択一 単一選択 "
-    "多肢選択 二択 三択 四択 五択 2択 3択 4択 5択",
-    SEVERAL: "multipleresponse multipleanswer multipleanswers multiselect multipleselect mr ma "
-    "複数選択 複数回答",
-    "truefalse": "truefalse trueorfalse tf boolean ○× 〇× ◯× 正誤 真偽",
-    "shortanswer": "shortanswer short sa fillintheblank fillin fib 短答 穴埋め 一問一答",
-    "numerical": "numerical numeric number num 数値",
-    "essay": "essay ess longanswer 論述 作文 自由記述 小論文",
-    "other": "other",
-    "": "記述 計算",  # Each may be of several types, so the row's answer decides.
-}
-TYPES = {word: kind for kind, words in TYPE_WORDS.items() for word in words.split()}
 
 
 def cleaned(cell: str) -> str:
     """A cell with its line breaks and inner spacing, which a poem or a program needs."""
-    cell = cell.strip(BLANK)
+    cell = (cell if cell.isprintable() else INVISIBLE.sub("", cell)).strip(BLANK)
     return "" if cell.isspace() else cell.replace("\r\n", "\n")
-
-
-def type_named(cell: str) -> str | None:
-    return TYPES.get(re.sub("(question|問題|式)+$", "", word_of(cell)))
 
 
 def listed(cell: str, separators: Sequence[str] = SEPARATORS) -> list[str]:

@@ -2,9 +2,11 @@
 
 from base64 import b64encode
 from collections.abc import Iterable
+from contextlib import suppress
 from hashlib import sha256
 
 from evenmark.tables import Sheet, Table
+from itembank.formats.gathering import Broken, file_content
 from itembank.items import Image
 
 HEADER = ["File key", "File name", "Part", "Base64"]
@@ -28,10 +30,14 @@ def is_files_sheet(sheet: Sheet) -> bool:
     return sheet.row(0) == HEADER
 
 
-def stored_files(sheets: Iterable[Sheet]) -> dict[str, tuple[str, str]]:
-    """Each file's name and base64, by its key."""
+def stored_files(sheets: Iterable[Sheet]) -> dict[str, Image]:
+    """The files that are whole, by their keys."""
     rows = [sheet.row(at) for sheet in sheets for at in range(1, len(sheet))]
-    parts: dict[tuple[str, str], list[str]] = {}
+    parts: dict[str, tuple[str, list[str]]] = {}
     for key, name, _, text in sorted(rows, key=lambda row: row[2].zfill(9)):
-        parts.setdefault((key, name), []).append(text)
-    return {key: (name, "".join(texts)) for (key, name), texts in parts.items()}
+        parts.setdefault(key, (name, []))[1].append(text)
+    files = {}
+    for key, (name, texts) in parts.items():
+        with suppress(Broken):
+            files[key] = Image(name, file_content(name, "".join(texts)))
+    return {key: image for key, image in files.items() if file_key(image) == key}

@@ -71,7 +71,7 @@ class Layout:
 @lru_cache(maxsize=4096)
 def word_of(heading: str) -> str:
     """A heading without its case, spacing, punctuation or a remark such as “(required)”."""
-    text = re.sub(r"(?<=\w) ?\([^()]{2,}\)$", "", folded(heading[:100]))
+    text = re.sub(r"(?<=\w) ?\([^()]{2,}\)$| - .{6,}", "", folded(heading[:100]))
     return re.sub(r"[\s_.:*()\[\]【】/・-]", "", text)
 
 

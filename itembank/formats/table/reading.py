@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+import numpy as np
+
 from evenmark.errors import InputError
 from evenmark.tables import Sheet
 from itembank.formats import limits
@@ -19,6 +21,9 @@ UNNAMED_SHEET = re.compile(r"(sheet|シート) ?\d*", re.I)
 def read_table(name: str, format: str, sheets: Sequence[Sheet]) -> BankReading:
     gathering = Gathering(name, format)
     sheets = [sheet for sheet in sheets if len(sheet)]
+    # A workbook stores a repeated text once, so its size says little.
+    characters = sum(np.array([*map(len, s.texts)])[s.codes].sum() for s in sheets)
+    limits.check(name, "characters", characters, limits.MAX_CHARACTERS)
     files = stored_files(filter(is_files_sheet, sheets))
     headed = []
     for sheet in (sheet for sheet in sheets if not is_files_sheet(sheet)):

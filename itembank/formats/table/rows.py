@@ -2,24 +2,26 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 
 from itembank.formats.answers import TRUTHS, folded, truth_of
 from itembank.formats.gathering import Broken, quoted
+from itembank.formats.kinds import kind_named
 from itembank.formats.records import Record, item_of
 from itembank.formats.table import cells
 from itembank.formats.table.headings import layout_of, word_of
 from itembank.formats.table.keys import AnswerKey
-from itembank.items import Item
+from itembank.items import Image, Item
 
 Row = Sequence[str]
 
-POINTS = re.compile(r"([\d.,．]+) ?(?:点|points?|pts?|marks?)?", re.I)
+POINTS = re.compile(r"([\d.,．]+(?:e[-+]?\d+)?) ?(?:点|points?|pts?|marks?)?", re.I)
 WITH_TOLERANCE = re.compile(r"([-+−]?[\d.]+) ?(?:±|\+/-) ?([\d.]+)")
 LISTS = {"tags": cells.SEPARATORS, "credits": (";", "\n"), "tolerances": (";", "\n")}
 NUMBERED = re.compile("number|番号")
 # A column with one of these headings holds something else if none of its cells fits.
 FITS: dict[str, Callable[[str], object]] = {
-    "type": lambda cell: cells.type_named(cell) is not None,
+    "type": lambda cell: kind_named(cell) is not None,
     "points": POINTS.fullmatch,
     "html": lambda cell: truth_of(cell) is not None,
     "multiple": lambda cell: truth_of(cell) is not None,
@@ -33,9 +35,14 @@ class RowReader:
         self,
         headings: Row,
         rows: Sequence[Row],
-        files: Mapping[str, tuple[str, str]],
+        files: Mapping[str, Image],
         notes: list[str],
     ) -> None:
+        # A blank heading may be part of a merged one, but not over a blank column.
+        headings = [
+            heading or ("" if any(row[column] for row in rows) else "?")
+            for column, heading in enumerate(headings)
+        ]
         self.layout = layout = layout_of(headings)
         self.files, self.notes = files, notes
         for role, fits in FITS.items():
@@ -79,27 +86,25 @@ class RowReader:
         if "points" in given:
             points = POINTS.fullmatch(given["points"])
             record["points"] = points[1] if points else given["points"]
-        if "files" in given:
-            keys = given["files"].split()
-            if not all(key in self.files for key in keys):
-                raise Broken("One of its files is missing from the sheet “Files”.")
-            record["images"] = dict(self.files[key] for key in keys)
         self._add_type(record, given)
         self._add_answers(record, row, given.get("answer", ""))
-        return item_of(record)
+        if "files" not in given:
+            return item_of(record)
+        images = [self.files.get(key) for key in given["files"].split()]
+        if None in images:
+            raise Broken("One of its files is missing from the sheet “Files”, or is damaged.")
+        return replace(item_of(record), images=tuple(filter(None, images)))
 
     def _add_type(self, record: Record, given: dict[str, str]) -> None:
-        kind = cells.type_named(given["type"]) if "type" in given else ""
+        kind = kind_named(given["type"]) if "type" in given else ""
         if kind is None:
             self.notes.append(f"Questions of the type {quoted(given['type'])} cannot be edited.")
             answer, kind = given.pop("answer", ""), "other"
             record["original"] = {"format": "table", "type": given["type"], "text": answer}
-        elif kind == cells.SEVERAL:
-            kind, record["multiple"] = "choice", True
-        record["type"] = kind
+        record["type"] = given["type"] if kind and kind != "other" else kind
 
     def _add_answers(self, record: Record, row: Row, answer: str) -> None:
-        texts, kind = self._choices(row), record["type"]
+        texts, kind = self._choices(row), kind_named(record["type"]) or ""
         wrong = [row[column] for column in self.layout.several["wrong"] if row[column]]
         if kind == "truefalse" and folded(answer) in TRUTHS:
             texts, wrong = [], []

@@ -20,16 +20,17 @@ Row = dict[tuple[str, int], Cell]
 ORDER = ["ID", "Type", "Name", "Category", "Question", "Choice", "Answer", "Tolerance", "Multiple"]
 ORDER += ["Credits", "Points", "Feedback", "Tags", "HTML", "File keys"]
 EDGE_BREAK = re.compile(r"^\s*<br>|<br>\s*$")
+MAX_EXTRA_COLUMNS = 500
 ALWAYS = [("ID", 0), ("Type", 0), ("Question", 0), ("Answer", 0)]
 
 
 def write_xlsx(items: Sequence[Item]) -> Export:
-    written, losses = write_each(items, _row)
+    extra: dict[str, None] = {}
+    written, losses = write_each(items, lambda item, lost: _row(item, extra, lost))
     used = {*ALWAYS, *(key for _, row in written for key, cell in row.items() if cell != "")}
     # A gap in the numbered columns would shift those after it.
     used |= {(kind, earlier) for kind, number in used for earlier in range(1, number)}
     columns = sorted(used, key=lambda key: (ORDER.index(key[0]), key[1]))
-    extra = list(dict.fromkeys(heading for item, _ in written for heading in item.extra))
     lettered = all(number <= len(ascii_uppercase) for _, number in columns)
     header = [_heading(kind, number, lettered) for kind, number in columns]
     header += [
@@ -49,7 +50,8 @@ def _heading(kind: str, number: int, lettered: bool) -> str:
     return f"{kind} {ascii_uppercase[number - 1] if lettered and kind != 'Category' else number}"
 
 
-def _row(item: Item, lost: list[str]) -> Row:
+def _row(item: Item, extra: dict[str, None], lost: list[str]) -> Row:
+    """The item's cells. The headings of its extra columns join `extra`."""
     item = without_blank_choices(item, lost)
     lost += lost_settings(item, "table")
     texts = (item.stem, item.feedback, *(t for c in item.choices for t in (c.text, c.feedback)))
@@ -86,6 +88,11 @@ def _row(item: Item, lost: list[str]) -> Row:
             row[heading, number] = text
     if max(map(len, map(str, (*row.values(), *item.extra.values())))) > CELL_LENGTH:
         raise Unwritable(f"a text of more than {CELL_LENGTH:,} characters, which no cell can hold")
+    for heading in item.extra:
+        if heading in extra or len(extra) < MAX_EXTRA_COLUMNS:
+            extra[heading] = None
+        else:
+            lost.append(f"an extra column beyond the first {MAX_EXTRA_COLUMNS}")
     return row
 
 

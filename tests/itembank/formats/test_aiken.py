@@ -8,6 +8,7 @@ from tests.itembank.formats.support import answers, faults, only, read, right
     [
         ("Is a < b?\nA. no\nB. yes\nANSWER: B", "Is a &lt; b?"),
         ("Two\r\nlines\r\n\r\na) no\r\n\r\nb) yes\r\nAnswer : b) yes\r\n", "Two<br>lines"),
+        ("Both?\na) p\nb) q\nA) no\nB) yes\nANSWER: B", "Both?<br>a) p<br>b) q"),
         ("E. coli?\nA) no\nB) yes\nANSWER:B", "E. coli?"),
         ("A. Smith?\nA) no\nB) yes\nANSWER: B.", "A. Smith?"),
         ("どれか。\nア．no\nイ．yes\n正解：イ", "どれか。"),

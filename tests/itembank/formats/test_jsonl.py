@@ -72,6 +72,8 @@ def test_a_json_array_is_read_too():
         (line(points=float("nan")), "The points “NaN” is not a number."),
         (line(type="quiz"), "Its type “quiz” is none of choice, truefalse,"),
         (line(stem="\ud83d"), "It holds half of a character"),
+        (line(images={"../a.png": ""}), "Its file's name “../a.png” leads outside its folder."),
+        (line(stem="<div>" * 10_001, html=True), "It has more than 10,000 HTML tags."),
         (line(path=["a"] * 51), "Its category is more than 50 levels deep."),
         (line(choices=["a"] * 1001), "It has more than 1,000 choices."),
         ('{"x":' + "[" * 20 + "]" * 20 + "}", "It is nested more than 20 levels deep."),

@@ -1,11 +1,12 @@
 import io
+import zipfile
 
 import openpyxl
 import pytest
 
 from evenmark.errors import InputError
 from itembank.formats import write_bank
-from itembank.items import Choice, ItemType
+from itembank.items import Choice, Image, ItemType
 from tests.itembank.formats.support import (
     again,
     answers,
@@ -32,6 +33,8 @@ from tests.itembank.formats.support import (
         "Question,Option,Option,Option,Answer\nQ?,x,y,z,Option B",
         "Question,Choices,Answer\nQ?,x|y|z,B) y",
         'Question,Options,Answer\nQ?,"A. x\nB. y\nC. z",B',
+        "Question,Answer,Choices,\nQ?\0,B,x;y;z,",
+        "Question - max 120 characters,Answer 1,Answer 2,Answer 3,Correct answer(s)\nQ?,x,y,z,2",
         "Question,B,A,C,Answer\nQ?,y,x,z,B",
         "Question,choice0,choice1,choice2,Answer\nQ?,x,y,z,1",
         "Question,A,B,C,D,Answer\nQ?,x,,y,z,C",
@@ -192,3 +195,31 @@ def test_text_too_long_for_a_cell_is_listed_and_not_cut():
     assert lost(choice_item(stem="x" * 32_768), "xlsx") == [
         ("a text of more than 32,767 characters, which no cell can hold", True)
     ]
+
+
+def test_a_file_with_a_part_deleted_is_reported_and_not_cut_short():
+    items = [choice_item(images=(Image("a.png", bytes(30_000)),)), choice_item(id="q2")]
+    book = openpyxl.load_workbook(io.BytesIO(write_bank(items, "xlsx").content))
+    book["Files"].delete_rows(3)
+    reading = read(workbook({sheet.title: list(sheet.values) for sheet in book}))
+    assert [item.id for item in reading.items] == ["q2"]
+    assert [place for place, _ in faults(reading)] == ["sheet “Questions”, row 2"]
+
+
+def test_extra_columns_past_the_limit_are_listed():
+    item = choice_item(extra={f"note {n}": "x" for n in range(501)})
+    assert lost(item, "xlsx") == [("an extra column beyond the first 500", False)]
+
+
+def test_pasted_pictures_are_said_to_be_left_out():
+    file = io.BytesIO(workbook({"Sheet1": [["Question", "Answer"], ["Q?", "x"]]}))
+    with zipfile.ZipFile(file, "a") as archive:
+        archive.writestr("xl/media/image1.png", "")
+    assert read(file.getvalue()).notes == (
+        "Pictures that were pasted into the workbook are left out.",
+    )
+
+
+def test_a_type_may_allow_several_ticks_though_one_is_right():
+    item = only("Type,Question,A,B,Answer,Points\nMultiple response,Q?,x,y,A,1.5E+00")
+    assert (item.multiple, answers(item), item.points) == (True, [("x", 1), ("y", -1)], 1.5)
