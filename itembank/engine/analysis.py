@@ -69,7 +69,9 @@ def _read(question: Question) -> Analysis:
         "\n".join(" ".join(answer.split()) for answer in answers)
         for answers in (question.right, question.wrong)
     )
-    return Analysis(read_passage(question.stem), read_passage(right), read_passage(wrong))
+    return Analysis(
+        read_passage(question.stem), read_passage(right), read_passage(wrong, roughly=True)
+    )
 
 
 def _embedded(batch: list[Analysis], pool: ThreadPoolExecutor) -> list[Analysis]:

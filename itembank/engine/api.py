@@ -85,7 +85,7 @@ def organize(
     glossary = Glossary.of(analyses, part(tick, 0, 0.2))
     sizes = level_sizes(len(ids), int(found.groups.max()) + 1, options.levels)
     levels, fitted = build_levels(
-        sketch, glossary, found.groups, sizes, chance, part(tick, 0.2, 0.8)
+        sketch, direct, glossary, found.groups, sizes, chance, part(tick, 0.2, 0.8)
     )
     builder = TreeBuilder(ids, sketch, glossary, found.groups, levels, fitted, part(tick, 0.8, 1))
     topics = found.topics

@@ -13,13 +13,15 @@ from itembank.engine.arrays import TINY, Sparse, best_entries, blocks, refilled,
 from itembank.engine.nearest import Nearest
 from itembank.engine.progress import Tick, unwatched
 
-BLENDED, SHARPNESS = 10, 2
-OWN_SHARE = 0.35
-ISOLATION = 0.03
+BLENDED, SHARPNESS = 8, 2
+OWN_SHARE = 0.3
+ISOLATION = 0.02
 """An item keeps this much more weight for itself, so one with only faint neighbours stays apart."""
 DIRECT_SHARE = 0.1
 MOST_LINKS = 60
-MATCH_FROM, SAME_GROUP_BONUS, BEST_SHARE = 0.3, 0.15, 0.4
+MATCH_FROM, SAME_GROUP_BONUS, BEST_SHARE = 0.35, 0.2, 0.3
+BEST_AT_MOST = 0.8
+"""So that a copy of an item does not raise the bar for its other matches."""
 
 
 def diffused(nearest: Nearest, tick: Tick = unwatched) -> Nearest:
@@ -60,5 +62,6 @@ def _strongest(graph: Sparse, count: int) -> Sparse:
 def matches(nearest: Nearest, groups: Integers) -> Booleans:
     """A match is near in itself and beside the item's best; sharing its group counts for more."""
     together = groups[nearest.others] == groups[:, None]
-    needed = MATCH_FROM + BEST_SHARE * nearest.similarities[:, :1] - SAME_GROUP_BONUS * together
+    best = nearest.similarities[:, :1].clip(max=BEST_AT_MOST)
+    needed = MATCH_FROM + BEST_SHARE * best - SAME_GROUP_BONUS * together
     return np.asarray(nearest.similarities >= needed)

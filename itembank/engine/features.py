@@ -20,14 +20,14 @@ from itembank.engine.arrays import Sparse, blocks, entry_rows, sparse
 from itembank.engine.embedding import DIMENSIONS
 from itembank.engine.english import root
 from itembank.engine.japanese import JAPANESE, Compound
-from itembank.engine.passages import Passage, terms_of
+from itembank.engine.passages import Passage, phrases_in, written
 from itembank.engine.progress import Tick, unwatched
 
 WORD, PHRASE, CHARACTERS, KIND_BITS = 0, 1, 2, 3
 KIND_WEIGHTS = np.array([1, 0.5, 1], np.float32)
 NAMED_ANSWER_WEIGHT = 3.0
 """A right answer that is one term tends to name the very knowledge that is tested."""
-NARROW, BROAD = 0.2, 0.5
+NARROW, BROAD = 0.2, 0.3
 """Weights for wrong answers, which tell of an item's field more than of its own point."""
 PREFIX_LETTERS, MOST_BARE_CHARACTERS = 5, 200
 MATHS = re.compile(r"\\[A-Za-z]+|[+×÷=<>^%√∫∑π∠△≤≥≦≧]")
@@ -92,12 +92,12 @@ def _hashes(passage: Passage) -> bytes:
 
 @lru_cache(maxsize=1 << 18)
 def _compound_hashes(compound: Compound) -> bytes:
-    keys = [key for key, _ in terms_of(compound)]
-    words, phrases = keys[: len(compound)], keys[len(compound) :]
+    words = tuple(map(root, compound))
+    phrases = map(written, phrases_in(words))
     if JAPANESE.search(whole := "".join(words)):
         letters = [*filter(JAPANESE.match, whole), *_pairs(whole)]
     else:
-        letters = [root(word)[:PREFIX_LETTERS] for word in compound]
+        letters = [word[:PREFIX_LETTERS] for word in words]
     return _packed(words, WORD) + _packed(phrases, PHRASE) + _packed(letters, CHARACTERS)
 
 

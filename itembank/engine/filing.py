@@ -4,7 +4,7 @@ With kernel K and one-hot places Y, the weights are A = (K + λI)⁻¹ Y. What f
 scored had it been left out is Yᵢ − Aᵢ / (K + λI)⁻¹ᵢᵢ. Those scores set the confidence.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 from scipy.linalg import inv
@@ -20,7 +20,7 @@ from itembank.engine.progress import Tick, part, unwatched
 from itembank.engine.results import CategoryPath, Question, Suggestion
 from itembank.engine.vectors import Vectors
 
-RIDGE = 0.5
+RIDGE, CLOSE_WEIGHT, BROAD_WEIGHT = 0.4, 0.5, 0.3
 MOST_EXAMPLES, CELL_ITEMS = 4000, 1500
 USUAL_SHARPNESS = 8.0
 
@@ -37,34 +37,46 @@ def suggestions(
     labels = np.array([*(numbers[path] for _, path in filed), *range(len(paths))])
     vectors = Vectors.of(Features.of([*examples, *new], BROAD, part(tick, 0, 0.2)))
 
+    chance = np.random.default_rng(0)
+    sketch = vectors.sketch(chance)
+
     found: dict[int, Suggestion] = {}
-    for asked, taught in _lessons(vectors, len(examples)):
+    for asked, taught in _lessons(sketch, len(examples), chance):
         step = part(tick, 0.2, 1)
         step(len(found) / len(new))
         places = np.unique(labels[taught])
-        columns = vectors[taught].by_column()
+        kernel = _kernel(vectors, sketch, taught)
         weights, sharpness = _fitted(
-            vectors[taught].against(columns), renumbered(labels[taught]), taught < len(filed)
+            kernel(taught), renumbered(labels[taught]), taught < len(filed)
         )
         for block in blocks(len(asked), 1000):
             step(len(found) / len(new))
-            chances = np.exp(
-                _log_chances(vectors[asked[block]].against(columns) @ weights, sharpness)
-            )
+            chances = np.exp(_log_chances(kernel(asked[block]) @ weights, sharpness))
             for item, row in zip(asked[block].tolist(), chances, strict=True):
                 found[item] = Suggestion(paths[places[row.argmax()]], float(row.max()))
     return [found[item] for item in sorted(found)]
 
 
-def _lessons(vectors: Vectors, examples: int) -> Iterator[tuple[Integers, Integers]]:
+def _kernel(vectors: Vectors, sketch: Floats, taught: Integers) -> Callable[[Integers], Floats]:
+    """Close likeness, which counts for more between items that are broadly alike too."""
+    columns = vectors[taught].by_column()
+
+    def against_taught(rows: Integers) -> Floats:
+        close, broad = vectors[rows].against(columns), sketch[rows] @ sketch[taught].T
+        return np.asarray(close * (broad + CLOSE_WEIGHT) + BROAD_WEIGHT * broad * broad * broad)
+
+    return against_taught
+
+
+def _lessons(
+    sketch: Floats, examples: int, chance: np.random.Generator
+) -> Iterator[tuple[Integers, Integers]]:
     """Sets of new items, each with the examples to learn from: all, or the nearest few thousand."""
     if examples <= MOST_EXAMPLES:
-        yield np.arange(examples, len(vectors)), np.arange(examples)
+        yield np.arange(examples, len(sketch)), np.arange(examples)
         return
-    chance = np.random.default_rng(0)
-    sketch = vectors.sketch(chance)
     new = sketch[examples:]
-    cells = k_means(new, min(len(new), len(vectors) // CELL_ITEMS), chance)
+    cells = k_means(new, min(len(new), len(sketch) // CELL_ITEMS), chance)
     for cell, centre in zip(members(cells), centres_of(new, cells), strict=True):
         yield cell + examples, np.argsort(-(sketch[:examples] @ centre))[:MOST_EXAMPLES]
 

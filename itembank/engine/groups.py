@@ -11,7 +11,7 @@ from itembank.engine.clusters import centres_of, ward
 from itembank.engine.nearest import Nearest
 from itembank.engine.progress import Tick, unwatched
 
-JOIN_FROM = 0.36
+JOIN_FROM = 0.48
 """The mean similarity between two groups from which they are one."""
 LINKS = 20
 

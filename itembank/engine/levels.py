@@ -6,15 +6,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from evenmark.arrays import Floats, Integers
-from itembank.engine.arrays import membership, unit
+from itembank.engine.arrays import TINY, membership, scaled_rows, unit
 from itembank.engine.clusters import centres_of, refined, ward
 from itembank.engine.glossary import Glossary
 from itembank.engine.lda import Topics, fit_topics
+from itembank.engine.nearest import Nearest
 from itembank.engine.progress import Tick, part
 
 BRANCHING = 6
 MOST_TOPICS, MOST_TERMS, PASSES, ITERATIONS = 100, 20_000, 2, 10
-TOPIC_SHARE = 0.3
+TOPIC_SHARE = 0.2
+STEPS, NEIGHBOURS_SHARE = 2, 0.7
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,11 @@ class GroupTopics:
     topics: Topics
     columns: Integers
     """The glossary's column for each of the model's terms."""
+
+    def joined_to(self, vectors: Floats) -> Floats:
+        """The groups' unit vectors, with a share given over to their mixtures of topics."""
+        mixtures = np.sqrt(TOPIC_SHARE * self.topics.theta)
+        return unit(np.hstack([(1 - TOPIC_SHARE) ** 0.5 * vectors, mixtures]))
 
 
 def level_sizes(items: int, groups: int, most_levels: int) -> list[int]:
@@ -48,8 +55,19 @@ def group_topics(
     return GroupTopics(topics, columns)
 
 
+def smoothed(sketch: Floats, direct: Nearest, steps: int) -> Floats:
+    """Each item drawn towards its neighbours, less what the whole bank has in common."""
+    graph = direct.matrix(direct.similarities)
+    graph = (graph + graph.T).tocsr()
+    graph = scaled_rows(graph, NEIGHBOURS_SHARE / (graph.sum(axis=1) + TINY))
+    for _ in range(steps):
+        sketch = (1 - NEIGHBOURS_SHARE) * sketch + graph @ sketch
+    return unit(sketch - sketch.mean(axis=0))
+
+
 def build_levels(
     sketch: Floats,
+    direct: Nearest,
     glossary: Glossary,
     groups: Integers,
     sizes: list[int],
@@ -57,7 +75,8 @@ def build_levels(
     tick: Tick,
 ) -> tuple[list[Integers], GroupTopics | None]:
     """Each group's category at each level, from the top, and the topics that shaped them."""
-    vectors = centres_of(sketch, groups)
+    near = smoothed(sketch, direct, STEPS)
+    vectors = centres_of(near, groups)
     weights = np.sqrt(np.bincount(groups), dtype=np.float32)[:, None]
     finest = ward(vectors, sizes[-1], chance, part(tick, 0, 0.2))
     finest = refined(vectors * weights, finest, part(tick, 0.2, 0.25))
@@ -66,9 +85,9 @@ def build_levels(
         glossary, groups, seeds, int(chance.integers(2**32)), part(tick, 0.25, 0.9)
     )
     if fitted:
-        mixtures = np.sqrt(TOPIC_SHARE * fitted.topics.theta)
-        vectors = unit(np.hstack([(1 - TOPIC_SHARE) ** 0.5 * vectors, mixtures]))
-        finest = refined(vectors * weights, finest, part(tick, 0.9, 1))
+        finest = refined(fitted.joined_to(vectors) * weights, finest, part(tick, 0.9, 1))
+    vectors = centres_of(smoothed(near, direct, STEPS), groups)
+    vectors = fitted.joined_to(vectors) if fitted else vectors
     levels = [finest]
     for size in reversed(sizes[:-1]):
         below = centres_of(vectors * weights, levels[0])

@@ -34,7 +34,7 @@ PAPER_MATCHES = 7
 TOPIC_FROM = 0.2
 """The θ from which a topic weighs 1. An item's likeliest topic always does."""
 LEAST_THETA = 0.02
-MOST_TOPICS, PASSES, ITERATIONS = 1000, 5, 30
+MOST_TOPICS, PASSES, ITERATIONS = 1000, 3, 30
 TIE_BREAK = 0.01
 
 

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from itembank.engine import japanese
@@ -27,14 +28,15 @@ def normalised(text: str) -> str:
     return unicodedata.normalize("NFKC", UNSEEN.sub("", text)).strip()
 
 
-def read_passage(text: str) -> Passage:
+def read_passage(text: str, roughly: bool = False) -> Passage:
+    """Reading roughly does without janome, for text that counts for little."""
     text = ends = normalised(text)
     if len(text) > MOST_CHARACTERS:
         ends = text[: MOST_CHARACTERS // 2] + "\n" + text[-MOST_CHARACTERS // 2 :]
-    return Passage(text, tuple(_compounds(TEX_COMMAND.sub(",", ends))))
+    return Passage(text, tuple(_compounds(TEX_COMMAND.sub(",", ends), roughly)))
 
 
-def _compounds(text: str) -> Iterator[Compound]:
+def _compounds(text: str, roughly: bool) -> Iterator[Compound]:
     words: list[str] = []
     for token in (*TOKEN.findall(text), ""):
         if word := _english_word(token):
@@ -44,7 +46,7 @@ def _compounds(text: str) -> Iterator[Compound]:
             yield tuple(words)
             words = []
         if not token.isascii() and JAPANESE.search(token):
-            yield from japanese.compounds(token)
+            yield from japanese.rough_compounds(token) if roughly else japanese.compounds(token)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -57,13 +59,16 @@ def written(words: Compound) -> str:
     return ("" if JAPANESE.search("".join(words)) else " ").join(words)
 
 
-@lru_cache(maxsize=1 << 18)
-def terms_of(compound: Compound) -> tuple[tuple[str, str], ...]:
-    """Its words, each pair of them, and a Japanese compound whole: as counted, and as written."""
-    spans = [compound[at : at + size] for size in (1, 2) for at in range(len(compound) - size + 1)]
-    if len(compound) > 2 and JAPANESE.search("".join(compound)):
-        spans.append(compound)
-    return tuple((key_of(span), written(span)) for span in spans)
+def phrases_in(compound: Compound) -> list[Compound]:
+    """Each pair of its words, and a longer Japanese compound whole."""
+    pairs: list[Compound] = list(pairwise(compound))
+    return [*pairs, compound] if pairs[1:] and JAPANESE.search("".join(compound)) else pairs
+
+
+def terms_of(compound: Compound) -> list[tuple[str, str]]:
+    """Its words and phrases, each as it is counted and as it is written."""
+    phrases = [(key_of(phrase), written(phrase)) for phrase in phrases_in(compound)]
+    return [*((root(word), word) for word in compound), *phrases]
 
 
 def key_of(words: Compound) -> str:

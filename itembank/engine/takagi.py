@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from itembank.engine.analysis import Analysis
 from itembank.engine.japanese import JAPANESE, Compound
-from itembank.engine.passages import key_of, written
+from itembank.engine.passages import key_of, read_passage, written
 
 NEGATIVE_WORDING = re.compile(
     r"誤って|誤った|誤り|間違|不適[切当]|(?:で|では|く|し|され|ら|れ|わ|さ)ない(?:もの|の|記述|こと)"
@@ -60,7 +60,8 @@ def narrowest_terms(item: Analysis) -> Bag:
 
 
 def all_terms(item: Analysis) -> Bag:
-    return _counted(compound for passage in item.passages for compound in passage.compounds)
+    wrong = read_passage(item.wrong.text)  # An analysis has read them only roughly.
+    return _counted(item.stem.compounds + item.right.compounds + wrong.compounds)
 
 
 def flr_weighted(bags: Sequence[Bag]) -> list[Bag]:

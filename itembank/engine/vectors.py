@@ -49,8 +49,11 @@ class Vectors:
 
     def against(self, columns: "Vectors") -> Floats:
         scores: Floats = (self.wording @ columns.wording).toarray()
-        if self.meaning.shape[1]:
+        embedded = self.meaning.any(axis=1)
+        if embedded.all():
             scores += self.meaning @ columns.meaning
+        elif embedded.any():
+            scores[embedded] += self.meaning[embedded] @ columns.meaning
         return scores
 
     def sketch(self, chance: np.random.Generator) -> Floats:
