@@ -58,9 +58,11 @@ def carry_over(old: Outline, fresh: Outline) -> None:
             copy = fresh.nodes[successors[key]]
             copy.corrected |= node.corrected
             copy.terms, copy.samples = node.terms or copy.terms, node.samples or copy.samples
+    totals = fresh.totals()
+    awaiting = [key for key, node in fresh.nodes.items() if node.corrected and not totals[key]]
     for item, key in staying.items():
         fresh.file([item], successors[key], pin=item in old.pinned)
-    fresh.prune(spared=[key for key, node in fresh.nodes.items() if node.corrected])
+    fresh.prune(spared=[*awaiting, *(successors[key] for key in held)])
 
 
 def _newcomers(old: Outline, fresh: Outline, held: set[int]) -> dict[int, int]:

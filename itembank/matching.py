@@ -12,6 +12,7 @@ from itembank.items import Item
 LEAST_LIKENESS = 0.75
 MOST_RIVALS = 20
 """A name or a phrase that more items share than this identifies none of them."""
+FEWEST_COINCIDENCES = 3
 PHRASE, COMPARED = 16, 1500
 
 
@@ -36,11 +37,13 @@ def match_items(
 ) -> dict[int, int]:
     """From positions in the file to the bank's items, each of which is matched once at most.
 
-    An id decides, and then identical content. What is left is taken for an edit only of an item
-    that came in an earlier copy of this file and is now missing from it: questions from
-    elsewhere that merely look alike are for the duplicates queue.
+    An id decides, unless it is shared by coincidence, and then identical content. What is left is
+    taken for an edit only of an item that came in an earlier copy of this file and is now missing
+    from it: questions from elsewhere that merely look alike are for the duplicates queue.
     """
     matched: dict[int, int] = {}
+    known = sorted(known, key=lambda each: each.source != source)
+    sources = {each.key: each.source for each in known}
 
     def pair(asked: Sequence[Hashable], offered: Callable[[Known], Iterable[Hashable]]) -> None:
         taken = set(matched.values())
@@ -59,7 +62,16 @@ def match_items(
         list(zip(ids, digests, strict=True)),
         lambda each: [(each.outside_id, digest) for digest in each.digests],
     )
+    vouched = {sources[key] for key in matched.values()}
+    known.sort(key=lambda each: each.source not in vouched)
     pair(ids, lambda each: [each.outside_id or each.own_id])
+    by_source: defaultdict[str, dict[int, int]] = defaultdict(dict)
+    for position, key in matched.items():
+        if sources[key] not in vouched:
+            by_source[sources[key]][position] = key
+    for pairs in by_source.values():
+        for position in pairs if _is_coincidence(pairs, items, load) else ():
+            del matched[position]
     pair(digests, lambda each: each.digests)
 
     taken = set(matched.values())
@@ -73,6 +85,22 @@ def match_items(
                 matched[position] = key
                 taken.add(key)
     return matched
+
+
+def _is_coincidence(
+    pairs: dict[int, int], items: Sequence[Item], load: Callable[[list[int]], dict[int, Item]]
+) -> bool:
+    """Whether two files merely number their questions alike, as 1, 2, 3."""
+    if len(pairs) < FEWEST_COINCIDENCES:
+        return False
+    sample = list(pairs.items())[:MOST_RIVALS]
+    before = load([key for _, key in sample])
+    alike = sum(
+        SequenceMatcher(None, _signs(items[at])[0], _signs(before[key])[0], False).ratio()
+        >= LEAST_LIKENESS
+        for at, key in sample
+    )
+    return 2 * alike < len(sample)
 
 
 def _likenesses(

@@ -75,7 +75,8 @@ def _edit(
         item = with_added_images(bank, edited_item(before, form, rows))
         if is_valid and "HX-Request" not in request.headers:
             with faults_shown_on(form):
-                check_answers(item)
+                if not row or (item.choices, item.multiple) != (before.choices, before.multiple):
+                    check_answers(item)
                 try:
                     return redirect(_save(request, bank, row, item, form))
                 except EditConflict:

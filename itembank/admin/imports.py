@@ -97,7 +97,7 @@ def preview(request: HttpRequest, import_id: int) -> HttpResponse:
     except InputError as error:
         context["refusal"] = str(error)
     else:
-        stamp = f"{plan.revision} {plan.choices.encoding}"
+        stamp = f"{plan.revision}:{plan.choices.encoding}"
         if "import" in request.POST and form.is_valid():
             with faults_shown_on(form):
                 if form.cleaned_data["previewed"] != stamp:

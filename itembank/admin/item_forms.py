@@ -93,8 +93,9 @@ def edited_item(before: Item, form: ItemForm, rows: "forms.BaseFormSet[ChoiceFor
     earlier = [*before.choices, *[Choice("")] * len(rows)]
     choices = [
         _choice(before.type, row.cleaned_data, old)
-        for row, old in zip(rows, earlier, strict=False)
+        for at, (row, old) in enumerate(zip(rows, earlier, strict=False))
         if getattr(row, "cleaned_data", {}).get("text")
+        or (at < len(before.choices) and not old.text)
     ]
     if before.type == ItemType.TRUE_FALSE and given.get("is_true") != form.initial["is_true"]:
         credits = (1.0, 0.0) if given.get("is_true") else (0.0, 1.0)
@@ -131,9 +132,9 @@ def check_answers(item: Item) -> None:
 
 
 def _choice(type: ItemType, given: dict[str, Any], old: Choice) -> Choice:
-    percent = given.get("percent") or 0
+    text, percent = given.get("text", ""), given.get("percent") or 0
     return Choice(
-        lines_of(given["text"]) if type in TYPED_ANSWERS else html_from(given["text"], old.text),
+        lines_of(text) if type in TYPED_ANSWERS else html_from(text, old.text),
         old.credit if percent == round(100 * old.credit, 3) else percent / 100,
         html_from(given.get("feedback", ""), old.feedback),
         given.get("tolerance") or 0.0,

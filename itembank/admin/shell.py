@@ -53,7 +53,8 @@ def bank_tab(request: HttpRequest, bank: Bank, tab: str, /, **context: Any) -> H
 
 def indexing_of(bank: Bank) -> dict[str, Any] | None:
     """How the indexing stands, unless it has finished."""
-    job = bank.index_job
+    # One query, since a new job may have replaced the one that `bank` names.
+    job = Job.objects.filter(pk__in=Bank.objects.filter(pk=bank.pk).values("index_job")).first()
     if job is None or job.state == Job.State.DONE:
         return None
     return {"job": job, **progress_of(job, STAGES)}

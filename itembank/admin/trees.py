@@ -64,9 +64,11 @@ def tree_context(bank: Bank, outline: Outline, url: Callable[[int], str]) -> dic
 
     def branch(key: int) -> Branch:
         node = outline.nodes[key]
-        shown = [items[item] for item in samples.get(key, ())]
+        shown = list({items[each].excerpt: items[each] for each in samples.get(key, ())}.values())
         children = [branch(child) for child in below[key]]
-        return Branch(node.name, url(key), totals[key], node.corrected, node.terms, shown, children)
+        return Branch(
+            node.name, url(key), totals[key], node.corrected, node.terms, shown[:2], children
+        )
 
     return {
         "branches": [branch(key) for key in below[None]],
@@ -128,7 +130,7 @@ def correct(request: HttpRequest, seen: Outline, key: int, changing: Changing) -
 
 
 def _samples(outline: Outline) -> dict[int, list[int]]:
-    """Two items of each category that has key terms: typical ones, if they are still there."""
+    """A few items of each category that has key terms: typical ones, if they are still there."""
     members: dict[int, list[int]] = {}
     for item, key in outline.places.items():
         if outline.nodes[key].terms:
@@ -136,5 +138,5 @@ def _samples(outline: Outline) -> dict[int, list[int]]:
     samples = {}
     for key, items in members.items():
         typical = [each for each in outline.nodes[key].samples if outline.places.get(each) == key]
-        samples[key] = list(dict.fromkeys([*typical, *items[:2]]))[:2]
+        samples[key] = list(dict.fromkeys([*typical, *items[:3]]))[:3]
     return samples

@@ -1,6 +1,7 @@
 """Each item's analysis: read from the database, or made once and then kept."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 
 from itembank.content import unpack
@@ -14,12 +15,15 @@ from itembank.services.items import contents
 
 
 def kept_analyses(ids: Iterable[int]) -> dict[int, Analysis]:
-    rows = ItemAnalysis.objects.values_list("item", "content")
-    return {
-        pk: Analysis.from_bytes(bytes(content))
-        for batch in batches(ids)
-        for pk, content in rows.filter(item__in=batch)
-    }
+    """Without any that another version of Evenmark stored in a form that this one cannot read."""
+    found = {}
+    for batch in batches(ids):
+        for pk, content in ItemAnalysis.objects.filter(item__in=batch).values_list(
+            "item", "content"
+        ):
+            with suppress(ValueError):
+                found[pk] = Analysis.from_bytes(bytes(content))
+    return found
 
 
 def questions_of(bank: Bank, ids: Iterable[int]) -> list[Question]:

@@ -41,7 +41,9 @@ def organise(proposal: Proposal, on_progress: OnProgress) -> Save:
         analyses.save()
         earlier = list(bank.proposals.exclude(pk=proposal.pk))
         if proposal.keeps_corrections:
-            carry_over(own_outline(bank, retired=False), outline)
+            # Until a proposal is accepted, the bank's own tree holds no correction of one.
+            if bank.acceptances.exists():
+                carry_over(own_outline(bank, retired=False), outline)
             for each in earlier:
                 if not each.accepted:
                     carry_over(proposed_outline(each), outline)

@@ -36,15 +36,14 @@ def similar_items(item: BankItem, banks: QuerySet[Bank]) -> list[Hit] | None:
     """The nearest in these banks, with the terms they share. None until the item is indexed."""
     if not ItemAnalysis.objects.filter(item=item, digest=item.digest).exists():
         return None
-    try:
-        analysis = kept_analyses([item.pk])[item.pk]
-    except ValueError:  # An earlier version of Evenmark made it.
+    if (analysis := kept_analyses([item.pk]).get(item.pk)) is None:
         request_indexing(item.bank)
         return None
     hits = _nearest(banks, lambda index: index.neighbours(analysis, 2 * SHOWN, str(item.pk)))
     others = kept_analyses(hit.item.pk for hit in hits)
     for hit in hits:
-        hit.terms = shared_terms(analysis, others[hit.item.pk])
+        if hit.item.pk in others:
+            hit.terms = shared_terms(analysis, others[hit.item.pk])
     return hits
 
 

@@ -1,0 +1,13 @@
+from django import template
+from django.utils.html import escape
+from django.utils.safestring import SafeString, mark_safe
+
+from itembank.tex import with_maths
+
+register = template.Library()
+
+
+@register.filter
+def maths(text: str) -> SafeString:
+    """Plain text, with its TeX drawn."""
+    return mark_safe(with_maths(escape(text)))
