@@ -9,11 +9,12 @@ import numpy as np
 from assessment.formats.choices import CASE_LABELS, ambiguous
 from assessment.formats.faults import Faults, quote
 from assessment.formats.numbers import show
-from assessment.formats.scales import off_scale, rubric_spelling
+from assessment.formats.scales import rubric_spelling
 from assessment.formats.spelling import unpadded
 from assessment.formats.words import fold
 from assessment.markings import MarkingKey, Markings, Marks, group_marks
-from assessment.ratings import Ratings, Rubric, observed_rubric
+from assessment.ratings import Ratings, Rubric, observed_rubric, positions
+from assessment.strays import REMEDY, stray_marks
 from evenmark.errors import InputError
 
 
@@ -74,6 +75,8 @@ def merge(existing: Existing, ratings: Ratings, *, stated: bool, case: str = "")
         if (after := before | marks) != before:
             revised[key] = after
     together = {**existing.markings, **revised}
+    if existing.markings and not stated:
+        _refuse_new_strays(together, existing.markings)
     rubric = _covering(ratings.rubric, existing, together) if stated else _observed(together)
     scripts = {key[:3] for key in existing.markings}
     return Merge(
@@ -94,7 +97,8 @@ def rubric_alone(rubric: Rubric, existing: Existing) -> Ratings:
     if [task.name for task in rubric.tasks] == [""]:
         tasks = (replace(rubric.tasks[0], name=task.name) for task in existing.rubric.tasks)
         rubric = replace(rubric, tasks=tuple(tasks))
-    return Ratings.from_columns([], [], [], [], rubric=rubric)
+    none = np.empty(0, np.int32)
+    return Ratings(rubric, (), (), (), none, none, none, none, none, np.empty(0))
 
 
 def _parts(rubric: Rubric) -> set[tuple[str, str]]:
@@ -156,6 +160,22 @@ def _distinct_marks(markings: Markings) -> Mapping[tuple[str, str, float], Marki
     }
 
 
+def _refuse_new_strays(markings: Markings, before: Markings) -> None:
+    """A late file may be too short to show a slip, which the exam's other marks do."""
+    keys = [key for key, marks in markings.items() for _ in marks]
+    names = [name for marks in markings.values() for name in marks]
+    scores = np.array([mark for marks in markings.values() for mark in marks.values()])
+    faults = Faults()
+    for at in np.flatnonzero(stray_marks(positions(names, sorted(set(names))), scores)).tolist():
+        key, name, mark = keys[at], names[at], scores[at]
+        if before.get(key, {}).get(name) != mark:
+            faults.add(
+                f"{show(mark)} for {quote(name)}, from {quote(key.rater)} to "
+                f"{quote(key.examinee)}, is far from the exam’s other marks. {REMEDY}"
+            )
+    faults.refuse()
+
+
 def _observed(markings: Markings) -> Rubric:
     tasks, criteria, marks = zip(*_distinct_marks(markings), strict=True)
     return observed_rubric(tasks, criteria, np.array(marks))
@@ -176,7 +196,7 @@ def _covering(rubric: Rubric, existing: Existing, markings: Markings) -> Rubric:
     rubric = replace(rubric, tasks=tuple(tasks))
     parts, faults = _parts(rubric), Faults()
     for (task, name, mark), key in marks.items():
-        if (task, name) not in parts or off_scale(criteria[name], np.array([mark])).any():
+        if (task, name) not in parts or criteria[name].disallows(np.array([mark])).any():
             faults.add(
                 f"The rubric does not allow a mark that the exam already has: {show(mark)} for "
                 f"{quote(name)}, from {quote(key.rater)} to {quote(key.examinee)}."

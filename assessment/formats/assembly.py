@@ -32,7 +32,7 @@ def assemble(
     if rubric:
         entries, rubric = apply_rubric(entries, rubric, faults, notes)
     else:
-        rubric = implied_rubric(entries, notes)
+        rubric = implied_rubric(entries, faults, notes)
     raters = tuple(sorted(entries.keys[Role.RATER].texts))
     times = tuple(time_order(entries.keys[Role.TIME].texts))
     tasks, criteria = ([each.name for each in group] for group in (rubric.tasks, rubric.criteria))

@@ -11,20 +11,26 @@ from assessment.formats.faults import Faults, listing, quote
 from assessment.formats.numbers import show
 from assessment.formats.words import fold, word
 from assessment.ratings import Criterion, Rubric, observed_rubric, positions
-from evenmark.arrays import Booleans, Floats, Integers
+from assessment.strays import REMEDY, stray_marks
+from evenmark.arrays import Integers
 from evenmark.errors import InputError
 from evenmark.tables.column import Column
-
-TOLERANCE = 1e-9
 
 
 def codes_among(column: Column, names: Sequence[str]) -> Integers:
     return positions(column.texts, names)[column.codes]
 
 
-def implied_rubric(entries: Entries, notes: list[str]) -> Rubric:
+def implied_rubric(entries: Entries, faults: Faults, notes: list[str]) -> Rubric:
     """`observed_rubric` of each different mark, so that a million marks cost no more than a few."""
     task, criterion = entries.keys[Role.TASK], entries.keys[Role.CRITERION]
+    faults.add_each(
+        stray_marks(criterion.codes, entries.score),
+        lambda at: (
+            f"{entries.where(at)}: {show(entries.score[at])} is far from the other marks for "
+            f"{quote(criterion[at])}. {REMEDY}"
+        ),
+    )
     values, level = np.unique(entries.score, return_inverse=True)
     pair = task.codes.astype(np.int64) * len(criterion.texts) + criterion.codes
     first = np.unique(pair * len(values) + level, return_index=True)[1]
@@ -74,12 +80,8 @@ def apply_rubric(
             f"in the task {quote(task[at])}."
         ),
     )
-    off = np.zeros(len(entries.score), np.bool_)
-    for index, each in enumerate(rubric.criteria):
-        own = pairs[1] == index
-        off[own] = off_scale(each, entries.score[own])
     faults.add_each(
-        off,
+        rubric.disallows(pairs[1], entries.score),
         lambda at: (
             f"{entries.where(at)}: {show(entries.score[at])} is off the scale of "
             f"{quote(criterion[at])}, which is {_scale(rubric.criteria[pairs[1][at]])}."
@@ -91,13 +93,6 @@ def apply_rubric(
             within = f" in the task {quote(owner.name)}" if owner.name else ""
             notes.append(f"No one has a mark for {listing(np.array(names)[unmarked])}{within}.")
     return entries, rubric
-
-
-def off_scale(criterion: Criterion, marks: Floats) -> Booleans:
-    """Which marks the criterion does not allow."""
-    if criterion.levels:
-        return ~np.isin(marks.round(8), np.round(criterion.levels, 8))
-    return (marks < criterion.minimum - TOLERANCE) | (marks > criterion.maximum + TOLERANCE)
 
 
 def _scale(criterion: Criterion) -> str:

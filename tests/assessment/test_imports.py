@@ -59,6 +59,12 @@ def test_real_marks_come_out_as_the_command_line_reads_them(shared, add, name):
     np.testing.assert_array_equal(*(table[np.lexsort(table.T)] for table in tables))
 
 
+def test_a_slip_in_a_short_late_file_is_held_against_the_exams_marks(add, exam):
+    with pytest.raises(InputError, match="44 for “Content”, from “Kim” to “Di”, is far from"):
+        add(exam, "examinee,rater,criterion,score\nDi,Kim,Content,44\n")
+    assert marks_of(exam) == STORED
+
+
 def test_rubric_file_gives_levels_and_weights(add):
     assert exam_rubric(add(None, MARKS, rubric=RUBRIC)).criteria == (
         Criterion("Content", 0, 5, 2, (0, 1, 2, 3, 4, 5)),

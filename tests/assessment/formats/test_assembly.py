@@ -88,9 +88,18 @@ def test_without_a_rubric_each_criterion_spans_its_marks():
     assert rubric.criteria == (Criterion("a", 0.5, 2), Criterion("b", 1, 4))
 
 
-def test_without_a_rubric_a_stray_mark_is_pointed_out():
-    (note,) = read(LONG + "".join(f"e{n},r,a,{n}\n" for n in (1, 2, 3, 44))).notes
-    assert note.startswith("marks.csv, row 5: 44 is far from the other marks for “a”.")
+def test_without_a_rubric_a_slip_is_refused_with_its_row_and_a_rubric_settles_it():
+    text = LONG + "".join(f"e{n},r,a,{n}\n" for n in (1, 2, 44, 3))
+    assert refusal(text) == (
+        "marks.csv, row 4: 44 is far from the other marks for “a”. "
+        "Correct it or, if it is right, give a rubric that allows it."
+    )
+    assert read(text, rubric="criterion,max\na,50").counts["marks"] == 4
+
+
+def test_a_far_mark_that_may_be_honest_is_only_pointed_out():
+    (note,) = read(LONG + "".join(f"e{n},r,a,{n}\n" for n in (5, 12, 20, 85))).notes
+    assert note.startswith("marks.csv, row 5: 85 is far from the other marks for “a”.")
 
 
 def test_a_rubric_without_tasks_applies_to_every_task():
