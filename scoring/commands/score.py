@@ -21,6 +21,7 @@ from scoring.reports.page import standalone_report
 from scoring.reports.standalone import ensure_settings
 from scoring.reports.tables import TABLE_NAMES, predictions_table, result_tables, summary
 from scoring.reports.texts import listed
+from scoring.reports.withholding import supported_predictions
 
 if TYPE_CHECKING:
     from scoring.engine.api import Fit
@@ -82,7 +83,8 @@ def _score(arguments: Namespace, folder: OutputFolder) -> int:
 def _write(folder: Path, fit: "Fit", inputs: Inputs, arguments: Namespace) -> None:
     tables = list(result_tables(fit.result).values())
     if inputs.asked is not None:
-        tables.append(predictions_table(fit.predict(inputs.asked)))
+        predictions = supported_predictions(fit.predict(inputs.asked), fit.result)
+        tables.append(predictions_table(predictions))
     for table in tables:
         (folder / f"{table.name}.csv").write_bytes(csv_bytes(table))
     if arguments.save_draws:

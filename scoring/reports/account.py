@@ -11,7 +11,7 @@ import numpy as np
 from django.utils.translation import gettext as _
 
 from scoring.engine.results import Result
-from scoring.reports.facts import corrected_within_groups, models_raters
+from scoring.reports.facts import groups_divide_examinees, models_raters
 from scoring.reports.ledger import Ledger
 from scoring.reports.texts import Texts, fill, names, numbers, phrases
 
@@ -179,6 +179,6 @@ def _notes(result: Result, ledger: Ledger) -> list[Texts]:
     )
     return [
         phrases((adjusted & (np.diff(ledger.starts) > 1) & models_raters(result), shared)),
-        phrases((adjusted & corrected_within_groups(result), grouped)),
+        phrases((adjusted & models_raters(result) & groups_divide_examinees(result), grouped)),
         phrases((np.isfinite(scores.model), model)),
     ]

@@ -91,9 +91,11 @@ class Details:
             "ability": _("Examinees' ability"),
             "severity": _("Raters' severity"),
             "consistency": _("Raters' log consistency"),
+            "halo": _("Raters' log size of overall-impression error"),
+            "cohort": _("Ability of the classes that different raters marked"),
         }
         return Grid(
-            _("Spreads, as standard deviations in logits"),
+            _("Spreads, as standard deviations in logits or, where it says so, on a log scale"),
             [_("Effect"), _("Spread"), _("Likely range")],
             [
                 [

@@ -42,6 +42,21 @@ def corrected_within_groups(result: Result) -> bool:
     return result.linked_groups > 1 and models_raters(result)
 
 
+def groups_divide_examinees(result: Result) -> bool:
+    """Whether some grades come from other linked groups than others do.
+
+    With an examiner for each question they do not, so the groups' standards cancel out.
+    """
+    if result.linked_groups == 1:
+        return False
+    complete, lines = result.scores.complete, result.scores.corrections
+    graded = complete[lines.examinee]
+    post = result.raters.linked_group[lines.rater].astype(np.int64) * len(result.rubric.tasks)
+    posts, met = np.unique((post + lines.task)[graded], return_inverse=True)
+    meetings = np.unique(met * len(complete) + lines.examinee[graded])
+    return not len(posts) or len(meetings) < len(posts) * int(complete.sum())
+
+
 def scale(result: Result) -> tuple[float, float]:
     """The lowest and highest total that anyone could get."""
     scores = result.scores

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from evenmark.arrays import Floats
 from scoring.engine.results import Estimates, Result
 from scoring.reports.account import Accounts
-from scoring.reports.facts import compared_raters
+from scoring.reports.facts import compared_raters, groups_divide_examinees
 from scoring.reports.listing import Column, Listing
 from scoring.reports.tables import has_named_tasks
 from scoring.reports.texts import BLANK, Texts, names, numbers, phrases
@@ -25,7 +25,7 @@ def scores(result: Result) -> Listing:
             Column(_("Model score"), "model"),
             _range_column(_("Likely range"), "lower", "upper"),
         ]
-    if result.linked_groups > 1:
+    if groups_divide_examinees(result):
         columns.append(Column(_("Group"), "group"))
     if not complete.all():
         columns.append(Column(_("Note"), "status", numeric=False))
@@ -82,7 +82,9 @@ def extra_markings(result: Result) -> Listing:
         column.field: names([getattr(marking, column.field) for marking in result.extra_markings])
         for column in columns
     }
-    return Listing(_("Markings that would link the groups"), fields, columns, page_rows=10)
+    return Listing(
+        _("The fewest markings that would link the groups"), fields, columns, page_rows=10
+    )
 
 
 def _rater_listing(

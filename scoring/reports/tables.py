@@ -10,6 +10,8 @@ import numpy as np
 from evenmark.arrays import Floats
 from evenmark.tables import Cell, Table
 from scoring.engine.results import Estimates, Predictions, Result
+from scoring.reports.facts import groups_divide_examinees
+from scoring.reports.withholding import supported
 
 DECIMALS = 6
 OPTIONAL_TABLES = ("tasks", "dimensions", "extra_markings", "predictions")
@@ -20,6 +22,7 @@ Columns = Mapping[str, Sequence[Cell]]
 
 def result_tables(result: Result) -> dict[str, Table]:
     """The tables by name. An optional one is left out where it would have nothing to say."""
+    result = supported(result)
     columns = {
         "examinees": _examinees(result),
         "raters": _raters(result),
@@ -30,7 +33,7 @@ def result_tables(result: Result) -> dict[str, Table]:
         columns["tasks"] = _tasks(result)
     if len(result.candidates) > 1:
         columns["dimensions"] = _dimensions(result)
-    if result.extra_markings:
+    if result.extra_markings and groups_divide_examinees(result):
         columns["extra_markings"] = {
             name: [getattr(marking, name) for marking in result.extra_markings]
             for name in ("rater", "examinee", *(["task"] if has_named_tasks(result) else []))
@@ -63,7 +66,7 @@ def summary(result: Result) -> dict[str, Any]:
         "markings": result.raters.markings.sum(),
         "options": asdict(result.options),
         "dimension_candidates": [asdict(each) for each in result.candidates],
-        "spreads": [asdict(each) for each in result.spreads],
+        "spreads": [asdict(each) for each in supported(result).spreads],
     }
     return {name: _json_ready(value) for name, value in figures.items()}
 
@@ -78,12 +81,6 @@ def statuses(result: Result) -> list[str]:
     fitted = "scored" if result.convergence.converged else "not converged"
     reasons = [scores.linked_group == 0, ~scores.complete]
     return list(np.select(reasons, ["no marks", "incomplete"], fitted).tolist())
-
-
-def rater_flags(result: Result) -> tuple[tuple[str, ...], ...]:
-    """A flag is a claim about a colleague, which an unconverged fit cannot support."""
-    flags = result.raters.flags
-    return flags if result.convergence.converged else ((),) * len(flags)
 
 
 def _examinees(result: Result) -> Columns:
@@ -110,7 +107,7 @@ def _raters(result: Result) -> Columns:
         **_bounds("severity", raters.severity),
         "severity_points": _cells(raters.severity_points.mean),
         "consistency": _cells(raters.consistency.mean),
-        "flags": [";".join(flags) for flags in rater_flags(result)],
+        "flags": [";".join(flags) for flags in raters.flags],
         **_bounds("severity_points", raters.severity_points),
         **_bounds("consistency", raters.consistency),
         "linked_group": [group or None for group in raters.linked_group.tolist()],

@@ -1,7 +1,7 @@
 """What a result means, in plain words and rubric points, for someone with no statistics."""
 
 from scoring.engine.results import Result
-from scoring.reports.findings import cautions, raters, scores
+from scoring.reports.findings import cautions, choices, raters, scores
 from scoring.reports.findings.values import Finding
 
 __all__ = ["Finding", "findings"]
@@ -14,7 +14,9 @@ def findings(result: Result) -> list[Finding]:
         cautions.uncorrected(result),
         raters.severity(result),
         scores.movement(result),
+        choices.unequal_tasks(result),
         cautions.unlinked(result),
+        cautions.own_parts(result),
         cautions.random_allocation(result),
         scores.incomplete(result),
         scores.unmarked(result),

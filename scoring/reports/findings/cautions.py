@@ -6,7 +6,12 @@ from django.utils.translation import ngettext
 
 from scoring.engine.options import DEFAULT_MODEL
 from scoring.engine.results import Result
-from scoring.reports.facts import compared_raters, corrected_within_groups, models_raters
+from scoring.reports.facts import (
+    compared_raters,
+    corrected_within_groups,
+    groups_divide_examinees,
+    models_raters,
+)
 from scoring.reports.findings.values import Finding
 from scoring.reports.texts import count, listed
 
@@ -43,7 +48,7 @@ def uncorrected(result: Result) -> Finding | None:
 
 
 def unlinked(result: Result) -> Finding | None:
-    if not corrected_within_groups(result):
+    if not (models_raters(result) and groups_divide_examinees(result)):
         return None
     sentences = [
         _(
@@ -58,13 +63,29 @@ def unlinked(result: Result) -> Finding | None:
     elif result.convergence.converged:
         sentences.append(_("Each group has one rater, so no score is corrected."))
     if result.extra_markings:
-        sentences.append(_remedy(result))
+        sentences += _remedy(result)
     if not result.options.random_allocation:
         sentences.append(_("If scripts were dealt at random, score again with random allocation."))
     title = _("The raters form %(count)s groups that cannot be compared")
     return Finding(
         "unlinked", "caution", title % {"count": count(result.linked_groups)}, tuple(sentences)
     )
+
+
+def own_parts(result: Result) -> Finding | None:
+    if not corrected_within_groups(result) or groups_divide_examinees(result):
+        return None
+    if np.bincount(result.raters.linked_group)[1:].max() == 1:
+        title = _("Every examinee had the same raters, so the grades are fair")
+        fair = _("A hard or kind rater counts alike for all, so there is nothing to correct.")
+    else:
+        title = _("Every examinee had the same groups of raters, so the groups favour nobody")
+        fair = _("Each part has its own group, whose standard counts alike for all.")
+    limit = _(
+        "Raters of different parts are not compared, since a hard rater cannot be told from a "
+        "hard part. No extra marking is needed to link them."
+    )
+    return Finding("own-parts", "note", title, (fair, limit))
 
 
 def random_allocation(result: Result) -> Finding | None:
@@ -86,6 +107,8 @@ def assumptions(result: Result) -> Finding | None:
         "ability": _("how much of a difference in marks is ability and how much is chance"),
         "severity": _("how much raters differ in severity"),
         "consistency": _("how much raters differ in consistency"),
+        "halo": _("how much raters differ in being swayed by an overall impression"),
+        "cohort": _("how much the classes that different raters marked differ in ability"),
     }
     assumed = [each.name for each in result.spreads if each.assumed]
     if not assumed or not result.convergence.converged:
@@ -112,15 +135,19 @@ def overconfidence(result: Result) -> Finding | None:
     return Finding("overconfidence", "caution", title, (sentence,))
 
 
-def _remedy(result: Result) -> str:
+def _remedy(result: Result) -> tuple[str, str]:
     total = len(result.extra_markings)
     first = result.extra_markings[0]
     if len(result.rubric.tasks) > 1:
         request = _("ask %(rater)s to mark the work of %(examinee)s on %(task)s") % vars(first)
     else:
         request = _("ask %(rater)s to mark the work of %(examinee)s") % vars(first)
-    return ngettext(
-        "%(count)s more marking would link them: %(request)s.",
-        "%(count)s more markings would link them. To begin, %(request)s.",
+    least = ngettext(
+        "The least that would link them is %(count)s more marking: %(request)s.",
+        "The least that would link them is %(count)s more markings. To begin, %(request)s.",
         total,
     ) % {"count": count(total), "request": request}
+    return least, _(
+        "So thin a link tells little and corrects little: have each group mark five to ten "
+        "scripts that another group has marked."
+    )

@@ -37,8 +37,9 @@ def test_several_files_are_scored_together(score, engine, folder):
 
 def test_an_unconverged_fit_exits_with_3_and_still_writes_its_tables(score, engine, folder):
     engine.outcome = made_up.unconverged()
-    done = score("marks.csv", "--out", "out")
+    done = score("marks.csv", "--out", "out", "--predict", "asked.csv")
     assert done.status == 3
+    assert (folder / "out/predictions.csv").read_text().splitlines()[1:] == ["Ann,Kim,,"]
     assert "did not converge" in done.err
     assert json.loads((folder / "out/summary.json").read_text())["converged"] is False
     assert "\nAnn,12.0,,,,," in (folder / "out/examinees.csv").read_text("utf-8-sig")

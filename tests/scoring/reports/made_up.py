@@ -93,6 +93,29 @@ def small(**changes):
     return replace(result, **changes)
 
 
+def split(groups, **changes):
+    """With Hart, Kim and 佐藤 in these linked groups."""
+    grouped = replace(small().raters, linked_group=np.array(groups))
+    return small(raters=grouped, linked_groups=max(groups), **changes)
+
+
+def by_task(rows, tasks, groups=(1, 1, 1), **changes):
+    """`rows` are (examinee, task, rater, total given), sorted by examinee; nobody is moved."""
+    examinee, task, rater, given = np.array(rows).T
+    sharing = np.array([sum(row[:2] == other[:2] for other in rows) for row in rows])
+    raw = np.bincount(examinee, given / sharing)
+    lines = list(zip(examinee, rater, given, 0 * given, strict=True))
+    plain = scores([f"E{n}" for n in range(len(raw))], raw, lines)
+    found = replace(plain, adjusted=raw, corrections=replace(plain.corrections, task=task))
+    return split(
+        groups,
+        scores=found,
+        rubric=replace(RUBRIC, tasks=tuple(tasks)),
+        task_difficulty=estimates([0] * len(tasks), 0),
+        **changes,
+    )
+
+
 def unconverged():
     result = small(convergence=Convergence(False, 1.4, NAN, 0.5, 4, 100, 0.25))
     blank = dict.fromkeys(("adjusted", "model", "model_lower", "model_upper"), np.full(5, NAN))

@@ -68,7 +68,7 @@ def test_an_unconverged_fit_offers_no_correction():
 
 @pytest.mark.parametrize("groups", [1, 2])
 def test_only_an_unlinked_examinee_is_told_of_their_group(groups):
-    notes = explain(made_up.small(linked_groups=groups), 0).notes
+    notes = explain(made_up.split([1, 1, groups]), 0).notes
     assert sum("linked group 1." in note for note in notes) == groups - 1
 
 

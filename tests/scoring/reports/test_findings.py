@@ -1,20 +1,18 @@
-from dataclasses import replace
+import pytest
 
-import numpy as np
-
+from assessment.ratings import Task
 from scoring.engine.options import Options
 from scoring.engine.results import ExtraMarking, Spread
+from scoring.reports.account import explain
 from scoring.reports.findings import findings
+from scoring.reports.page import standalone_report
+from scoring.reports.tables import result_tables
 from tests.scoring.reports import made_up
+from tests.scoring.reports.made_up import split
 
 
 def said(result):
     return {each.topic: f"{each.title}. {each.text}" for each in findings(result)}
-
-
-def split(groups, **changes):
-    raters = replace(made_up.small().raters, linked_group=np.array(groups))
-    return made_up.small(raters=raters, linked_groups=max(groups), **changes)
 
 
 def test_the_hardest_and_kindest_raters_are_named_in_points_that_add_up():
@@ -94,8 +92,58 @@ def test_a_single_rater_is_compared_with_nobody():
 def test_unlinked_groups_come_with_the_marking_that_would_link_them():
     found = said(split([1, 1, 2], extra_markings=(ExtraMarking("佐藤", "Bo", ""),)))
     assert found["unlinked"].startswith("The raters form 2 groups that cannot be compared.")
-    assert "1 more marking would link them: ask 佐藤 to mark the work of Bo." in found["unlinked"]
+    assert (
+        "The least that would link them is 1 more marking: ask 佐藤 to mark the work of Bo. So "
+        "thin a link tells little and corrects little: have each group mark five to ten scripts "
+        "that another group has marked."
+    ) in found["unlinked"]
     assert "harder than their group's average rater" in found["severity"]
+
+
+QUESTIONS = [Task(f"Q{n}", ("Style",)) for n in (1, 2, 3)]
+ONE_EACH = [(examinee, n, n, 3) for examinee in (0, 1) for n in range(3)]
+
+
+def test_an_examiner_for_each_question_is_fair_and_needs_no_more_marking():
+    extra = (ExtraMarking("Kim", "E0", "Q1"),)
+    result = made_up.by_task(ONE_EACH, QUESTIONS, (1, 2, 3), extra_markings=extra)
+    assert said(result)["own-parts"].startswith(
+        "Every examinee had the same raters, so the grades are fair."
+    )
+    assert "unlinked" not in said(result)
+    assert "extra_markings" not in result_tables(result)
+    assert [note for note in explain(result, 0).notes if "group" in note] == []
+
+
+def test_a_station_whose_linked_raters_share_out_the_examinees_is_fair():
+    rows = [(0, 0, 0, 3), (0, 1, 2, 3), (1, 0, 1, 3), (1, 1, 2, 3)]
+    assert "favour nobody" in said(made_up.by_task(rows, QUESTIONS[:2], (1, 1, 2)))["own-parts"]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [(0, 0, 0, 3), (0, 1, 2, 3), (1, 0, 1, 3), (1, 1, 2, 3)],
+        [(0, 0, 0, 3), (0, 1, 1, 3), (1, 0, 0, 3), (1, 2, 2, 3)],
+    ],
+    ids=["two examiners at a station", "a choice of questions"],
+)
+def test_examinees_who_met_different_groups_are_not_called_comparable(rows):
+    found = said(made_up.by_task(rows, QUESTIONS, (1, 2, 3)))
+    assert ("unlinked" in found, "own-parts" in found) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("name", "meaning", "label"),
+    [
+        ("halo", "differ in being swayed by an overall", "log size of overall-impression error"),
+        ("cohort", "the classes that different raters marked differ", "Ability of the classes"),
+    ],
+)
+def test_the_halo_and_cohort_spreads_are_put_in_words(name, meaning, label):
+    result = made_up.small(spreads=(Spread(name, 0.3, 0.3, 0.3, assumed=True),))
+    assert meaning in said(result)["assumptions"]
+    assert label in standalone_report(result, "Exam")
 
 
 def test_a_rater_alone_in_a_group_is_not_judged():

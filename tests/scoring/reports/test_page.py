@@ -35,6 +35,7 @@ def test_an_unconverged_report_has_no_chart_and_no_column_of_grades():
     headings = re.findall(r'<th scope="col" class="em-field-(\w+)', html)
     assert headings == ["rater", "markings", "examinee", "raw", "status"]
     assert "2.14" not in html
+    assert "Spreads, as" not in html
 
 
 def test_the_report_grows_by_little_for_each_examinee():

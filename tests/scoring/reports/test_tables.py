@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from assessment.ratings import Task
 from evenmark.tables import csv_bytes
 from scoring.engine.results import ExtraMarking, Predictions
 from scoring.reports.tables import predictions_table, result_tables, summary
@@ -60,7 +61,7 @@ def test_extra_markings_have_a_table_only_where_there_are_some():
         "criteria",
         "corrections",
     ]
-    result = made_up.small(extra_markings=(ExtraMarking("Kim", "Ann", ""),))
+    result = made_up.split([1, 1, 2], extra_markings=(ExtraMarking("Kim", "Ann", ""),))
     assert lines(result_tables(result)["extra_markings"]) == ["rater,examinee", "Kim,Ann"]
 
 
@@ -68,7 +69,21 @@ def test_an_unconverged_fit_gives_raw_scores_and_flags_nobody():
     tables = result_tables(made_up.unconverged())
     assert lines(tables["examinees"])[1].startswith("Ann,12.0,,,,,1,")
     assert tables["examinees"].rows[0][-1] == "not converged"
-    assert [row[7] for row in tables["raters"].rows] == ["", "", ""]
+    assert lines(tables["raters"])[1] == "Hart,2,,,,,,,,,,,1"
+    assert lines(tables["criteria"])[1] == "Argument,,,,0.0,5.0,10.0"
+
+
+def test_an_unconverged_fit_gives_no_task_difficulty_or_spread():
+    tasks = tuple(Task(name, ("Style",)) for name in "AB")
+    result = replace(
+        made_up.unconverged(),
+        rubric=replace(made_up.RUBRIC, tasks=tasks),
+        task_difficulty=made_up.estimates([1, -1], 0.5),
+    )
+    assert lines(result_tables(result)["tasks"])[1:] == ["A,,,", "B,,,"]
+    assert summary(result)["spreads"] == [
+        {"name": "marking", "mean": None, "lower": None, "upper": None, "assumed": False}
+    ]
 
 
 def test_the_summary_is_strict_json_even_where_a_figure_is_unknown():
