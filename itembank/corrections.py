@@ -63,6 +63,8 @@ def carry_over(old: Outline, fresh: Outline) -> None:
     for item, key in staying.items():
         fresh.file([item], successors[key], pin=item in old.pinned)
     fresh.prune(spared=[*awaiting, *(successors[key] for key in held)])
+    totals = fresh.totals()
+    fresh.nodes = dict(sorted(fresh.nodes.items(), key=lambda each: -totals[each[0]]))
 
 
 def _newcomers(old: Outline, fresh: Outline, held: set[int]) -> dict[int, int]:

@@ -28,6 +28,7 @@ def summary_of(plan: Plan) -> dict[str, Any]:
         "counts": {outcome.value: len(plan.having(outcome)) for outcome in Outcome},
         "types": [(TYPE_LABELS[type], count) for type, count in types.most_common()],
         "has_categories": any(entry.draft.item.path for entry in plan.entries),
+        "has_paths": any(entry.path for entry in plan.entries),
         "has_known": len(new) < len(plan.entries),
         "places": list(places.items())[:CATEGORIES_SHOWN],
         "more_places": max(len(places) - CATEGORIES_SHOWN, 0),

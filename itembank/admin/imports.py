@@ -48,7 +48,8 @@ class PreviewForm(forms.Form):
         label=gettext_lazy("Keep the file’s categories"), required=False
     )
     move_known = forms.BooleanField(
-        label=gettext_lazy("Also move the items that the bank already has"), required=False
+        label=gettext_lazy("File the items that the bank already has in the same way"),
+        required=False,
     )
     edits_as_new = forms.BooleanField(
         label=gettext_lazy("Add the edited questions as new items instead"), required=False
@@ -130,17 +131,20 @@ def _import(request: HttpRequest, plan: Plan, name: str) -> HttpResponse:
 
 def _choose_file(request: HttpRequest, course: Course, bank: Bank | None) -> HttpResponse:
     form = FileForm(posted(request), request.FILES or None)
+    if bank is None and course.banks.exists():
+        form.fields["bank"] = forms.ModelChoiceField(
+            course.banks.all(), label=_("Import into"), empty_label=_("A new bank"), required=False
+        )
     if form.is_valid():
         file = form.cleaned_data["file"]
         with faults_shown_on(form):
             check_upload_size(file.size)
-            return redirect(hold_file(course, bank, Source(file.name, file.read())))
+            into = form.cleaned_data.get("bank", bank)
+            return redirect(hold_file(course, into, Source(file.name, file.read())))
     return site.render(
         request,
         "itembank/admin/import.html",
         _("Import questions"),
         trail=[course, bank] if bank else [course],
-        bank=bank,
-        has_banks=course.banks.exists(),
         form=form,
     )

@@ -2,6 +2,7 @@
 
 import uuid
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import partial
 
 from django.db.models import Q
@@ -23,20 +24,40 @@ Place = tuple[int, int, float]
 """An item, a node, and the confidence that it belongs there."""
 
 
+class Overtaken(Exception):
+    """The bank has changed, so the suggestions under way would be thrown away."""
+
+
 def index_bank(bank: Bank, on_progress: OnProgress) -> Save:
-    """Do the work, and return the step that saves it."""
-    analyses = Analyses(bank, share_of(on_progress, 0, 0.7))
-    steps = [
-        analyses.save,
-        _update_index(bank, analyses, share_of(on_progress, 0.7, 0.9)),
-        _suggest(bank, analyses, share_of(on_progress, 0.9, 1)),
-    ]
+    """Do the work, and return the step that saves it.
+
+    Suggesting places is slow in a large bank. So that similar items need not wait for it, a job
+    that changes the index leaves it to the next job, which gives way to any further change.
+    """
+
+    def is_behind() -> bool:
+        return not Bank.objects.filter(pk=bank.pk, revision=bank.revision).exists()
+
+    def unless_overtaken(now: Progress) -> None:
+        on_progress(now)
+        if is_behind():
+            raise Overtaken
+
+    analyses = Analyses(bank, share_of(on_progress, 0, 0.8))
+    save_index = _update_index(bank, analyses, share_of(on_progress, 0.8, 1))
+    save_suggestions = None
+    if save_index is None:
+        with suppress(Overtaken):
+            save_suggestions = _suggest(bank, analyses, unless_overtaken)
 
     def save() -> None:
-        is_behind = lock_bank(bank).revision != bank.revision
-        for step in steps[:-1] if is_behind else steps:
-            step()
-        if is_behind:
+        lock_bank(bank)
+        analyses.save()
+        if save_index:
+            save_index()
+        if save_suggestions and not is_behind():
+            save_suggestions()
+        else:
             request_indexing(bank)
 
     return save
@@ -47,12 +68,12 @@ def share_of(on_progress: OnProgress, start: float, end: float) -> OnProgress:
     return lambda now: on_progress(Progress(now.stage, start + (end - start) * now.fraction))
 
 
-def _update_index(bank: Bank, analyses: Analyses, on_progress: OnProgress) -> Save:
+def _update_index(bank: Bank, analyses: Analyses, on_progress: OnProgress) -> Save | None:
     stored = BankIndex.objects.filter(bank=bank, engine=analyses.engine).defer("content").first()
     before = stored.digests if stored else {}
     now = {str(pk): digest for pk, digest in analyses.digests.items()}
     if now == before:
-        return lambda: None
+        return None
     if not now:
         return BankIndex.objects.filter(bank=bank).delete
     changed = analyses.of(key for key, digest in now.items() if before.get(key) != digest)

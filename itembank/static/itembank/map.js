@@ -14,7 +14,14 @@ const members = Map.groupBy(points, (point) => point[3]);
 const labels = [...members]
   .filter(([region]) => region >= 0)
   .sort((a, b) => b[1].length - a[1].length)
-  .map(([region, own]) => [0, median(own.map((p) => p[1])), median(own.map((p) => p[2])), region]);
+  .map(([, own]) => middleOf(own));
+
+// A region may lie in two patches, so its name goes on one of its own points.
+function middleOf(own) {
+  const x = median(own.map((point) => point[1])), y = median(own.map((point) => point[2]));
+  const distance = (point) => Math.hypot(point[1] - x, point[2] - y);
+  return own.reduce((best, point) => (distance(point) < distance(best) ? point : best));
+}
 
 function projection() {
   const [width, height] = spans();
@@ -58,8 +65,8 @@ function drawLabels(place, style) {
     x = Math.max(half, Math.min(canvas.clientWidth - half, x));
     if (taken.some((other) => Math.abs(other.y - y) < 18 && Math.abs(other.x - x) < other.half + half)) continue;
     taken.push({ x, y, half });
-    pen.strokeText(name, x, y - 10);
-    pen.fillText(name, x, y - 10);
+    pen.strokeText(name, x, y - 14);
+    pen.fillText(name, x, y - 14);
   }
 }
 

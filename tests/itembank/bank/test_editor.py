@@ -8,7 +8,10 @@ from itembank.services.items import save_item
 from tests.factories import text_of, url
 from tests.itembank.bank.support import edit, latest, values_of
 
-RICH = '<p><ruby>水<rt>みず</rt></ruby>\n<math><mi>x</mi></math><img src="images/a%20b.svg" alt=""></p> '
+RICH = (
+    "<p><ruby>水<rt>みず</rt></ruby>\n<math><mi>x</mi></math>"
+    '<img src="images/a%20b.svg" alt=""></p> '
+)
 SVG = b"<svg><script>alert(1)</script></svg>"
 CHOICES = {
     ItemType.CHOICE: (Choice("<b>a</b>", 1 / 3, "fine"), Choice("x&lt;y", 2 / 3), Choice("c", -1)),

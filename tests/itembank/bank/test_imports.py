@@ -1,9 +1,12 @@
 import json
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 from evenmark.errors import InputError
+from evenmark.services.courses import create_course
 from itembank.formats import EXPORT_FORMATS
+from itembank.services.banks import create_bank
 from itembank.services.exports import ExportChoices, export_bank
 from itembank.services.imports import carry_out
 from tests.factories import bank_plan, imported_bank, text_of, url
@@ -115,6 +118,14 @@ def test_preview_names_each_fault_and_imports_nothing(teaching, course):
     assert "New 1 Cannot be read 1" in said
     assert "line 3" in said
     assert not course.banks.exists()
+
+
+def test_file_can_go_only_into_a_bank_of_its_course(teaching, bank, instructor):
+    elsewhere = create_bank(create_course("Another", instructor), "Other", instructor)
+    for target in (elsewhere, bank):
+        file = SimpleUploadedFile("a.gift", b"New? {T}")
+        teaching.post(url("import_bank", bank.course), {"file": file, "bank": target.pk})
+    assert [upload.bank for upload in bank.course.bank_imports.all()] == [bank]
 
 
 def test_every_shared_file_imports_once_and_every_item_opens(teaching, course, instructor, shared):

@@ -5,7 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from evenmark.services.courses import create_course
-from evenmark.tasks import KINDS
+from evenmark.tasks import KINDS, run_job
 from evenmark_site.demo import sample_bank
 from itembank.engine import api
 from itembank.models import Bank, BankIndex, ItemAnalysis
@@ -38,6 +38,15 @@ def test_edit_during_indexing_is_indexed_next(bank, instructor, monkeypatch):
     monkeypatch.setitem(KINDS, "itembank.index", interrupted)
     run_bank_jobs()
     assert BankIndex.objects.get().digests == {str(i.pk): i.digest for i in bank.items.all()}
+
+
+def test_similar_items_do_not_wait_for_suggested_places(teaching, bank, instructor):
+    imported_bank(bank.course, instructor, PLANT + " {=Chloroplast}", bank=bank, file="b.gift")
+    run_job(Bank.objects.get().index_job_id)
+    context = teaching.get(url("item", bank.items.last())).context
+    assert (context["hits"][0].item, context["suggested"]) == (bank.items.first(), "")
+    run_bank_jobs()
+    assert bank.items.last().suggested_category.name == "Cells"
 
 
 def test_what_an_older_evenmark_stored_is_made_again(teaching, science):
