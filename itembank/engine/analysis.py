@@ -13,7 +13,7 @@ from itembank.engine.passages import Passage, read_passage
 from itembank.engine.progress import Tick, unwatched
 from itembank.engine.results import Question
 
-FORMAT = 1
+FORMAT = 2
 """Raise it whenever the same item would be analysed differently."""
 MOST_THREADS, BATCH = 8, 64
 
@@ -24,6 +24,7 @@ class Analysis:
     right: Passage
     """The right answers, one on each line."""
     wrong: Passage
+    images: str = ""
     embedding: bytes = b""
     """Empty for a Japanese item, and where embeddings are not installed."""
 
@@ -32,18 +33,19 @@ class Analysis:
         return self.stem, self.right, self.wrong
 
     def to_bytes(self) -> bytes:
-        text = json.dumps(self.passages, ensure_ascii=False, separators=(",", ":"))
+        text = json.dumps([*self.passages, self.images], ensure_ascii=False, separators=(",", ":"))
         return bytes([FORMAT]) + zlib.compress(text.encode() + b"\n" + self.embedding)
 
     @classmethod
     def from_bytes(cls, content: bytes) -> Self:
         if content[:1] != bytes([FORMAT]):
             raise ValueError("This analysis is of another format. Analyse the item again.")
-        passages, _, embedding = zlib.decompress(content[1:]).partition(b"\n")
+        fields, _, embedding = zlib.decompress(content[1:]).partition(b"\n")
+        *passages, images = json.loads(fields)
         stem, right, wrong = (
-            Passage(text, tuple(map(tuple, compounds))) for text, compounds in json.loads(passages)
+            Passage(text, tuple(map(tuple, compounds))) for text, compounds in passages
         )
-        return cls(stem, right, wrong, embedding)
+        return cls(stem, right, wrong, images, embedding)
 
 
 def analysis_version() -> str:
@@ -70,7 +72,10 @@ def _read(question: Question) -> Analysis:
         for answers in (question.right, question.wrong)
     )
     return Analysis(
-        read_passage(question.stem), read_passage(right), read_passage(wrong, roughly=True)
+        read_passage(question.stem),
+        read_passage(right),
+        read_passage(wrong, roughly=True),
+        question.images,
     )
 
 

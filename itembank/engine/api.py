@@ -69,7 +69,8 @@ def organize(
     chance = np.random.default_rng(options.seed)
 
     tick = report.stage("neighbours")
-    sketch = Vectors.of(Features.of(analyses, BROAD, part(tick, 0, 0.15))).sketch(chance)
+    vectors = Vectors.of(Features.of(analyses, BROAD, part(tick, 0, 0.15)))
+    sketch = vectors.sketch(chance, part(tick, 0.15, 0.25))
     vectors = Vectors.of(Features.of(analyses, tick=part(tick, 0.25, 0.3)))
     direct = find_nearest(vectors, sketch, chance, part(tick, 0.35, 1))
     del vectors

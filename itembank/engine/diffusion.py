@@ -11,7 +11,7 @@ from scipy.sparse import eye_array
 from evenmark.arrays import Booleans, Integers
 from itembank.engine.arrays import TINY, Sparse, best_entries, blocks, refilled, scaled_rows
 from itembank.engine.nearest import Nearest
-from itembank.engine.progress import Tick, unwatched
+from itembank.engine.progress import Tick, part, unwatched
 
 BLENDED, SHARPNESS = 8, 2
 OWN_SHARE = 0.3
@@ -35,12 +35,12 @@ def diffused(nearest: Nearest, tick: Tick = unwatched) -> Nearest:
     pull = scaled_rows(pull, (1 - OWN_SHARE) / (pull.sum(axis=1) + ISOLATION))
     blend = pull + scaled_rows(itself, 1 - pull.sum(axis=1))
 
-    parts = list(blocks(count, 1000))
+    parts = blocks(count, 1000, part(tick, 0, 0.2))
     lengths = np.concatenate([((blend[b] @ alike) * blend[b]).sum(axis=1) for b in parts])
     blend = scaled_rows(blend, lengths**-0.5)
     back = blend.T.tocsr()
     found = Nearest(np.empty_like(nearest.others), np.empty_like(nearest.similarities))
-    for block in blocks(count, 500, tick):
+    for block in blocks(count, 500, part(tick, 0.2, 1)):
         scores = (1 - DIRECT_SHARE) * (blend[block] @ alike @ back) + DIRECT_SHARE * direct[block]
         rows = np.repeat(np.arange(block.start, block.stop), np.diff(scores.indptr))
         scores = refilled(scores, np.where(scores.indices == rows, -1, scores.data))

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from functools import cache, cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -35,7 +36,7 @@ NEGATION = re.compile(
 )
 CONTRAST = re.compile(
     r"\b(?:before|after|above|below|over|under|more|less|most|all|some|only|always|up|down|inside"
-    r"|outside|who|when|where|why)\b|[大小高低多少増減上下前後左右長短強弱早遅速]"
+    r"|outside|who|when|where|why)\b|[大小高低多少増減前後左右長短強弱早遅速]|[上下](?!記)(?<!^以下)"
 )
 VERDICTS = frozenset(["", "true", "false", "yes", "no", "正", "誤", "はい", "いいえ", "○", "×"])
 
@@ -84,17 +85,25 @@ class Wording:
         return not _is_misspelling(own, others)
 
 
-Wordings = tuple[Wording, Wording, Wording]
+class Wordings(NamedTuple):
+    stem: Wording
+    right: Wording
+    wrong: Wording
+    images: str
 
 
 def wordings(analysis: Analysis) -> Wordings:
     stem, right, wrong = analysis.passages
-    return Wording(stem, False), Wording(right, True), Wording(wrong, True)
+    return Wordings(
+        Wording(stem, False), Wording(right, True), Wording(wrong, True), analysis.images
+    )
 
 
 def duplicate_likeness(first: Wordings, second: Wordings) -> float:
     """How nearly the two are the same item, up to 1; 0 if they are not duplicates."""
-    (stem, right, wrong), (other_stem, other_right, other_wrong) = first, second
+    (stem, right, wrong, _), (other_stem, other_right, other_wrong, _) = first, second
+    if first.images != second.images:
+        return 0
     if right.decisive != other_right.decisive or stem.decisive != other_stem.decisive:
         return 0
     if not stem.text or (answers := right.likeness(other_right)) < ANSWERS_FROM:

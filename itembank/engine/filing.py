@@ -35,10 +35,10 @@ def suggestions(
     names = analyse_each([Question("", path[-1]) for path in paths], semantic)
     examples = [*(analysis for analysis, _ in filed), *names]
     labels = np.array([*(numbers[path] for _, path in filed), *range(len(paths))])
-    vectors = Vectors.of(Features.of([*examples, *new], BROAD, part(tick, 0, 0.2)))
+    vectors = Vectors.of(Features.of([*examples, *new], BROAD, part(tick, 0, 0.1)))
 
     chance = np.random.default_rng(0)
-    sketch = vectors.sketch(chance)
+    sketch = vectors.sketch(chance, part(tick, 0.1, 0.2))
 
     found: dict[int, Suggestion] = {}
     for asked, taught in _lessons(sketch, len(examples), chance):

@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 from itembank.engine import japanese
 from itembank.engine.english import is_content, root
-from itembank.engine.japanese import JAPANESE, Compound
+from itembank.engine.japanese import JAPANESE, KANJI, KATAKANA, Compound
 
 MOST_CHARACTERS = 6000
 """Terms come from both ends of a longer text, since the question tends to follow its passage."""
 TOKEN = re.compile(r"[^\W_]+(?:\+\+|#)?|[^\w\s-]|[\n_]")
 UNSEEN = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff\ud800-\udfff]")
+GAP_IN_COMPOUND = re.compile(f"(?<=[A-Z]) (?=[{KATAKANA}{KANJI}])")  # As in "OSI 参照モデル".
 TEX_COMMAND = re.compile(r"\\[A-Za-z]+")
 
 
@@ -33,7 +34,8 @@ def read_passage(text: str, roughly: bool = False) -> Passage:
     text = ends = normalised(text)
     if len(text) > MOST_CHARACTERS:
         ends = text[: MOST_CHARACTERS // 2] + "\n" + text[-MOST_CHARACTERS // 2 :]
-    return Passage(text, tuple(_compounds(TEX_COMMAND.sub(",", ends), roughly)))
+    ends = GAP_IN_COMPOUND.sub("", TEX_COMMAND.sub(",", ends))
+    return Passage(text, tuple(_compounds(ends, roughly)))
 
 
 def _compounds(text: str, roughly: bool) -> Iterator[Compound]:

@@ -19,6 +19,8 @@ class Question:
     wrong: tuple[str, ...] = ()
     path: CategoryPath = ()
     """Where its owner filed it. It bears only on the suggestions for unfiled items."""
+    images: str = ""
+    """A digest of its images. The same words about another picture are not a duplicate."""
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from scipy.sparse import vstack
 from evenmark.arrays import Floats, Integers
 from itembank.engine.arrays import TINY, Sparse, column_counts, entry_rows, refilled, unit
 from itembank.engine.features import CHARACTERS, KIND_BITS, Features
+from itembank.engine.progress import Tick, unwatched
 
 MEANING_SHARE = 0.6
 COUNT_POWER = 0.4
@@ -56,14 +57,15 @@ class Vectors:
             scores[embedded] += self.meaning[embedded] @ columns.meaning
         return scores
 
-    def sketch(self, chance: np.random.Generator) -> Floats:
+    def sketch(self, chance: np.random.Generator, tick: Tick = unwatched) -> Floats:
         """Short dense vectors for broad likeness: a randomised SVD of wording, then meaning."""
         counts = column_counts(self.wording)
         common = np.argsort(-counts, kind="stable")[:SKETCH_FEATURES]
         wording = self.wording[:, np.sort(common[counts[common] > 1])]
         width = min(SKETCH_DIMENSIONS, *wording.shape)
         basis: Floats = chance.standard_normal((len(self), width), np.float32)
-        for _ in range(SKETCH_ROUNDS):
+        for done in range(SKETCH_ROUNDS):
+            tick(done / SKETCH_ROUNDS)
             basis = np.linalg.qr(wording @ (wording.T @ basis))[0]
         topics = unit(wording @ np.linalg.qr(wording.T @ basis)[0])
         share = 1 - np.einsum("ij,ij->i", self.meaning, self.meaning)
