@@ -41,7 +41,7 @@ def _map(bank: Bank, proposal: Proposal) -> dict[str, Any]:
     regions = {key: region for region, top in enumerate(tops) for key in outline.walk(top)}
     alive = set(in_use(bank).values_list("pk", flat=True))
     points = [
-        [item, x, y, regions[outline.places[item]] if item in outline.places else -1]
+        [item, x, y, regions.get(outline.places.get(item, 0), -1), outline.places.get(item)]
         for item, x, y in proposal.points
         if item in alive
     ]
@@ -61,6 +61,7 @@ def _map(bank: Bank, proposal: Proposal) -> dict[str, Any]:
         "chart": {
             "points": points,
             "regions": legend,
+            "names": {key: node.name for key, node in outline.nodes.items()},
             "itemUrl": reverse("evenmark:item", args=[0]),
         },
     }

@@ -76,7 +76,7 @@ def split_category(proposal: Proposal, on_progress: OnProgress) -> Save:
 def _analyses(bank: Bank, on_progress: OnProgress) -> Analyses:
     """Just after an import another worker is reading the same items, so wait for its results."""
     indexing = Job.objects.filter(pk=bank.index_job_id or 0, state=Job.State.RUNNING)
-    while job := indexing.first():
+    while job := indexing.exclude(stage="filing").first():
         on_progress(Progress("reading", job.fraction))
         time.sleep(WAIT_SECONDS)
     return Analyses(bank, on_progress)

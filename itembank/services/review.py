@@ -1,7 +1,7 @@
 """The two queues that an instructor works through: duplicates, and suggested places."""
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import Min, QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -53,9 +53,10 @@ def take_suggestions(bank: Bank, items: QuerySet[BankItem], author: User) -> int
 
 
 def exact_copies(bank: Bank) -> QuerySet[BankItem]:
-    """The later of each open pair that is alike in everything, pictures and feedback included."""
-    pairs = open_pairs(bank).filter(first__digest=F("second__digest"))
-    return bank.items.filter(pk__in=pairs.values("second"))
+    """Items that are like an earlier one in everything, unless the instructor wants both."""
+    earliest = in_use(bank).values("digest").annotate(earliest=Min("pk")).values("earliest")
+    wanted = DuplicatePair.objects.filter(first__bank=bank, dismissed=True).values("second")
+    return in_use(bank).exclude(pk__in=earliest).exclude(pk__in=wanted)
 
 
 def retire_exact_copies(bank: Bank, author: User) -> int:

@@ -134,6 +134,11 @@ def use_the_map_and_duplicates(page):
     page.locator("#map").hover(position={"x": x, "y": y})
     expect(page.locator("#pointed")).to_contain_text("photosynthesis")
     look(page, "map")
+    press(page, "Zoom in")
+    press(page, "Zoom in")
+    look(page, "map-zoomed")
+    for _ in range(3):
+        press(page, "Zoom out")
     x, y = page.evaluate("projection()(points[0])")
     page.locator("#map").click(position={"x": x, "y": y})
     page.wait_for_url(f"**/items/{item}/")

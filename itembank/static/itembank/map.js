@@ -1,9 +1,9 @@
-// Draws a bank's map on a canvas. A point is [item, x, y, region], with x and y from 0 to 1.
-const { points, regions, itemUrl } = JSON.parse(document.getElementById("chart").textContent);
+// Draws a bank's map on a canvas. A point is [item, x, y, region, category], with x and y from 0 to 1.
+const { points, regions, names, itemUrl } = JSON.parse(document.getElementById("chart").textContent);
 const canvas = document.getElementById("map");
 const caption = document.getElementById("pointed");
 const pen = canvas.getContext("2d");
-const MARGIN = 28, REACH = 14, MOST_ZOOM = 60;
+const MARGIN = 28, REACH = 14, MOST_ZOOM = 60, FINE_ZOOM = 2;
 const view = { zoom: 1, x: 0.5, y: 0.5 };
 let pointed = null, lit = null, drag = null, captionTimer = 0;
 
@@ -11,10 +11,12 @@ const addressOf = (point) => itemUrl.replace(/0\/$/, `${point[0]}/`);
 const spans = () => [canvas.clientWidth, canvas.clientHeight].map((size) => (size - 2 * MARGIN) * view.zoom);
 const median = (values) => values.sort((a, b) => a - b)[values.length >> 1];
 const members = Map.groupBy(points, (point) => point[3]);
-const labels = [...members]
-  .filter(([region]) => region >= 0)
-  .sort((a, b) => b[1].length - a[1].length)
-  .map(([, own]) => middleOf(own));
+const labelsBy = (column, nameOf) =>
+  [...Map.groupBy(points.filter((point) => point[3] >= 0), (point) => point[column])]
+    .sort((a, b) => b[1].length - a[1].length)
+    .map(([key, own]) => ({ name: nameOf(key), point: middleOf(own) }));
+const broadLabels = labelsBy(3, (region) => regions[region].name);
+const fineLabels = labelsBy(4, (category) => names[category]);
 
 // A region may lie in two patches, so its name goes on one of its own points.
 function middleOf(own) {
@@ -58,10 +60,10 @@ function drawLabels(place, style) {
   const taken = [];
   Object.assign(pen, { font: `600 13px ${style.fontFamily}`, textAlign: "center", lineJoin: "round" });
   Object.assign(pen, { lineWidth: 4, strokeStyle: style.backgroundColor, fillStyle: style.color });
-  for (const label of labels.filter((each) => lit === null || lit === each[3])) {
-    const { name } = regions[label[3]], half = pen.measureText(name).width / 2 + 4;
-    let [x, y] = place(label);
-    if (x < 0 || x > canvas.clientWidth) continue;
+  for (const { name, point } of view.zoom < FINE_ZOOM ? broadLabels : fineLabels) {
+    const half = pen.measureText(name).width / 2 + 4;
+    let [x, y] = place(point);
+    if (x < 0 || x > canvas.clientWidth || (lit !== null && lit !== point[3])) continue;
     x = Math.max(half, Math.min(canvas.clientWidth - half, x));
     if (taken.some((other) => Math.abs(other.y - y) < 18 && Math.abs(other.x - x) < other.half + half)) continue;
     taken.push({ x, y, half });
@@ -129,6 +131,8 @@ canvas.addEventListener("keydown", (event) => {
 });
 for (const button of document.querySelectorAll("[data-zoom]")) {
   button.addEventListener("click", () => {
+    // The middle of the square may be empty, so the first step goes to where the items are.
+    if (view.zoom === 1 && points.length) [, view.x, view.y] = middleOf(points);
     view.zoom = Math.max(1, Math.min(MOST_ZOOM, view.zoom * button.dataset.zoom));
     if (view.zoom === 1) Object.assign(view, { x: 0.5, y: 0.5 });
     draw();

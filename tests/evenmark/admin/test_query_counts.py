@@ -19,7 +19,7 @@ def test_query_counts_do_not_grow_with_rows(teaching, exam, instructor):
             create_course(f"Course {step}-{n}", instructor)
             set_role(course, factories.user(f"user-{step}-{n}"), Role.RATER, instructor)
             factories.imported(course, instructor, rows, name=f"Exam {step}-{n}")
-            changed = f"{rows}{marking.examinee},{marking.rater},{step + n},1"
+            changed = f"{rows}{marking.examinee},{marking.rater},{(step + n) % 3},1"
             factories.imported(course, instructor, changed, exam=exam, consent=True)
             upload = factories.uploaded(course, instructor, changed, exam=exam)
             run = factories.finished_run(exam, instructor, large(30 * size, 4 * size))

@@ -2,10 +2,14 @@ from dataclasses import replace
 
 import pytest
 
+from evenmark.tables import Source
 from itembank.content import digest_of
+from itembank.formats import read_bank
 from itembank.items import Choice, Image, Item, ItemType, Original
+from itembank.markup import plain_text
+from itembank.services.exports import ExportChoices, export_bank
 from itembank.services.items import save_item
-from tests.factories import text_of, url
+from tests.factories import imported_bank, text_of, url
 from tests.itembank.bank.support import edit, latest, values_of
 
 RICH = (
@@ -47,6 +51,30 @@ def test_editing_one_box_leaves_everything_else_exactly_as_it_was(teaching, bank
     assert row.versions.count() == 1
     teaching.post(address, values | {"points": "3"})
     assert latest(row) == replace(rich_item(type), points=3)
+
+
+@pytest.mark.parametrize(
+    ("file", "format"),
+    [
+        ("moodle_xml/bank_export_all_types.xml", "moodle"),
+        ("gift/bank_export_all_types.gift", "gift"),
+        ("qti12/all_canvas_simple_1.2.xml", "qti"),
+        ("qti22/choice_ruby.xml", "qti"),
+    ],
+)
+def test_edit_of_an_lms_question_is_what_goes_back(teaching, course, shared, file, format):
+    bank = imported_bank(course, None, (shared / "formats" / file).read_bytes(), file=file)
+    rows = bank.items.exclude(type=ItemType.OTHER)
+    for row in rows:
+        before, address = latest(row), url("edit_item", row)
+        assert (
+            teaching.post(address, opened(teaching, address) | {"stem": "Redone"}).status_code
+            == 302
+        )
+        assert latest(row) == replace(before, stem="Redone")
+    made = export_bank(bank, ExportChoices(format), None)
+    items = read_bank(Source(made.name, made.content)).items
+    assert sum(plain_text(item.stem) == "Redone" for item in items) == len(rows)
 
 
 def test_true_and_false_keep_their_feedback_when_the_answer_flips(teaching, bank, instructor):

@@ -81,6 +81,12 @@ def test_decisions_about_duplicates_last(teaching, science, instructor):
     assert list(science.items.filter(state="retired")) == [second.first]
 
 
+def test_exact_copies_are_retired_at_once_however_many(teaching, course, instructor):
+    bank = imported_bank(course, instructor, "Same? {T}\n\n" * 70 + "Same? {F}")
+    teaching.post(url("duplicates", bank))
+    assert [item.answer for item in bank.items.filter(state="draft")] == ["True", "False"]
+
+
 def test_edits_make_and_unmake_duplicates(bank, instructor):
     one, two, _ = bank.items.all()
     edit(two, instructor, stem=latest(one).stem, choices=latest(one).choices)
