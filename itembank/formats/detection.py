@@ -1,5 +1,6 @@
 """Which format a text file is in. GIFT, Aiken and tables are all saved as .txt."""
 
+import codecs
 import re
 from pathlib import PurePath
 
@@ -39,4 +40,8 @@ def declared_encoding(content: bytes) -> str:
     """The encoding that XML declares. “UTF-8” outlives a save in Notepad, so is ignored."""
     declared = XML_ENCODING.match(content)
     name = declared[1].decode().lower() if declared else ""
+    try:
+        name = codecs.lookup(name).name
+    except LookupError:  # Such as Windows-31J, which is found without the name.
+        return ""
     return "" if name.startswith("utf") else {"shift_jis": "cp932"}.get(name, name)

@@ -22,9 +22,14 @@ class AnswerKey:
         self.habits: Counter[str] = Counter()
         from_zero = from_one = 0
         for texts, answer in rows:
+            if not answer or not any(texts):  # A typed answer says nothing about choices.
+                continue
             labels = labels_in(answer)
-            if answer in texts or not labels:
-                self.habits["text"] += bool(answer) and not self._by_label(texts, labels, 1)
+            is_label = bool(self._by_label(texts, labels, 1) or self._by_label(texts, labels, 0))
+            if not is_label:
+                self.habits["text"] += bool(_by_text(texts, answer))
+            elif answer in texts:
+                continue
             elif labels[0].isdigit():
                 self.habits["number"] += 1
                 from_zero += "0" in labels

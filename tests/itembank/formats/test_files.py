@@ -36,6 +36,8 @@ def test_an_encoding_may_be_chosen_or_declared():
     assert read("Что? {T}".encode("koi8-r"), encoding="koi8-r").items[0].stem == "Что?"
     xml = FILES["moodle"].replace("UTF-8", "EUC-JP").replace("①", "")
     assert read(xml.encode("euc-jp")).items[0].stem == STEM[1:]
+    for name in ("Shift_JIS", "Windows-31J"):
+        assert read(FILES["moodle"].replace("UTF-8", name).encode("cp932")).items[0].stem == STEM
 
 
 @pytest.mark.parametrize(

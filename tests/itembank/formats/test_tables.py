@@ -73,6 +73,13 @@ def test_answers_that_count_from_zero_are_read_so_with_a_note():
     assert reading.notes == ("Answers were counted from 0, so that 1 is the second choice.",)
 
 
+def test_typed_answers_do_not_sway_how_choices_are_named():
+    numbers = read("Question,A,B,C,Answer\n1-1?,,,,0\nQ?,x,y,z,2")
+    assert [right(item) for item in numbers.items] == [["0"], ["y"]]
+    letters = read("Question,A,B,Answer\nP?,,,word\nQ?,,,word\nR?,b,a,A")
+    assert right(letters.items[2]) == ["b"]
+
+
 def test_a_right_answer_may_stand_beside_its_distractors():
     item = only("Question,Correct answer,Distractor 1,Distractor 2\nQ?,x,y,z")
     assert answers(item) == [("x", 1), ("y", 0), ("z", 0)]
