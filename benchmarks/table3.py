@@ -10,10 +10,8 @@ import numpy as np
 
 from benchmarks.banks import PAPER_GROUPS, paper_sized, questions
 from itembank.engine.api import analyse, organize
-from itembank.engine.features import Features
 from itembank.engine.methods import PAPER_MATCHES, paper_model
 from itembank.engine.options import Options
-from itembank.engine.vectors import Vectors
 
 DRAWS = range(10, 15)
 ROWS = [
@@ -42,9 +40,8 @@ def main() -> None:
             bank = paper_sized(whole, seed)
             alike = np.array([[one.path == other.path for other in bank] for one in bank])
             analyses, chance = analyse(bank), np.random.default_rng(seed)
-            sketch = Vectors.of(Features.of(analyses)).sketch(chance)
             for method, groups in ROWS:
-                weights = paper_model(analyses, sketch, Options(method, groups), chance).weights
+                weights = paper_model(analyses, Options(method, groups), chance).weights
                 label = method if groups else f"{method}, topic count found"
                 rows[label].append(figures((weights @ weights.T).toarray(), alike))
             ranking = organize(bank, analyses=analyses).ranking

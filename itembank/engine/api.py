@@ -79,7 +79,7 @@ def organize(
     if options.method == DEFAULT_METHOD:
         found = default_likeness(direct, sketch, options, chance, tick)
     else:
-        model = paper_model(analyses, sketch, options, chance, part(tick, 0, 0.8))
+        model = paper_model(analyses, options, chance, part(tick, 0, 0.8))
         found = paper_likeness(model, part(tick, 0.8, 1))
 
     tick = report.stage("tree")
@@ -141,7 +141,7 @@ def split(
         groups = np.arange(len(ids))
     centres = centres_of(sketch, groups)
     first = ward(centres, parts, chance)
-    # Like items can tie, and so give fewer clusters than were asked for.
+    # Among identical items, k-means can leave a cluster empty.
     tries = (refined(centres, first), first, np.arange(len(centres)) % parts)
     labels = next(labels for labels in tries if labels.max() + 1 == parts)
     return TreeBuilder(ids, sketch, Glossary.of(items), groups, [labels]).build()

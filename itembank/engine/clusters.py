@@ -49,4 +49,6 @@ def ward(
     if count >= len(centres):
         return cells
     distances = np.sqrt(np.maximum(2 - 2 * squareform(centres @ centres.T, checks=False), 0))
-    return renumbered(fcluster(linkage(distances, "ward"), count, "maxclust"))[cells]
+    merges = linkage(distances, "ward")
+    merges[:, 2] = np.arange(len(merges))  # Tied heights could not be cut between.
+    return renumbered(fcluster(merges, count, "maxclust"))[cells]

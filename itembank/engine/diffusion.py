@@ -42,6 +42,7 @@ def diffused(nearest: Nearest, tick: Tick = unwatched) -> Nearest:
     found = Nearest(np.empty_like(nearest.others), np.empty_like(nearest.similarities))
     for block in blocks(count, 500, part(tick, 0.2, 1)):
         scores = (1 - DIRECT_SHARE) * (blend[block] @ alike @ back) + DIRECT_SHARE * direct[block]
+        scores = scores.maximum(direct[block]).tocsr()  # Blending must not part copies.
         rows = np.repeat(np.arange(block.start, block.stop), np.diff(scores.indptr))
         scores = refilled(scores, np.where(scores.indices == rows, -1, scores.data))
         others, values = best_entries(scores, width)

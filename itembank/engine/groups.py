@@ -1,6 +1,7 @@
 """Small groups, by average linkage on the graph of neighbours."""
 
 from collections.abc import Iterator
+from itertools import repeat
 
 import numpy as np
 from scipy.sparse.csgraph import connected_components
@@ -13,17 +14,22 @@ from itembank.engine.progress import Tick, unwatched
 
 JOIN_FROM = 0.48
 """The mean similarity between two groups from which they are one."""
-LINKS = 20
+VARIANT_FROM = 0.97
+LINKS, UNRELATED = 20, 1e-6
 
 
 def natural_groups(nearest: Nearest, tick: Tick = unwatched) -> Integers:
-    return _joined(list(_merges(nearest, JOIN_FROM, tick)), len(nearest.others))
+    merges = list(_merges(nearest, JOIN_FROM, tick))
+    # Where an item has more variants than the graph has links, most would be left out.
+    rows, ranks = np.nonzero(nearest.similarities >= VARIANT_FROM)
+    variants = zip(repeat(VARIANT_FROM), rows.tolist(), nearest.others[rows, ranks].tolist())
+    return _joined([*merges, *variants], len(nearest.others))
 
 
 def counted_groups(
     nearest: Nearest, count: int, sketch: Floats, chance: np.random.Generator, tick: Tick
 ) -> Integers:
-    merges = sorted(_merges(nearest, 0, tick), key=lambda merge: -merge[0])
+    merges = sorted(_merges(nearest, UNRELATED, tick), key=lambda merge: -merge[0])
     groups = _joined(merges[: max(len(sketch) - count, 0)], len(sketch))
     # The graph may be in more pieces than were asked for.
     return ward(centres_of(sketch, groups), count, chance)[groups]

@@ -78,7 +78,6 @@ def paper_likeness(model: PaperModel, tick: Tick) -> Likeness:
 
 def paper_model(
     analyses: Sequence[Analysis],
-    sketch: Floats,
     options: Options,
     chance: np.random.Generator,
     tick: Tick = unwatched,
@@ -92,9 +91,10 @@ def paper_model(
     weights = tfidf if uses_lda or options.method == "tfidf" else unit_rows(counts)
 
     # Clusters of the method's own terms give LDA its number of topics and its start.
-    nearest = diffused(exact_nearest(Vectors.of_wording(weights), part(tick, 0.1, 0.3)))
-    grouping = part(tick, 0.3, 0.4)
-    groups = _groups(nearest, sketch, options.groups, chance, grouping)
+    vectors = Vectors.of_wording(weights)
+    nearest = diffused(exact_nearest(vectors, part(tick, 0.1, 0.25)), part(tick, 0.25, 0.3))
+    sketch = vectors.sketch(chance)
+    groups = _groups(nearest, sketch, options.groups, chance, part(tick, 0.3, 0.4))
     if not uses_lda or not terms:
         return PaperModel(weights, tfidf, groups)
     if groups.max() >= MOST_TOPICS:

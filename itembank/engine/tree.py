@@ -1,5 +1,6 @@
 """Naming the levels and groups, and putting them together as a tree."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import chain, combinations, count
 
@@ -52,7 +53,7 @@ class TreeBuilder:
         parts = {int(label): held[labels == label] for label in np.unique(labels)}
         if len(parts) == 1 and depth:
             return self._categories(held, depth + 1, above)
-        taken, categories = set(above), []
+        taken, categories = Counter(above), []
         for label, own in sorted(parts.items(), key=lambda pair: -self.sizes[pair[1]].sum()):
             uses = self.level_uses[depth]
             terms = self.glossary.key_terms(uses, label, KEY_TERMS, self._lift(own))
@@ -75,7 +76,7 @@ class TreeBuilder:
     def _groups(self, held: Integers) -> tuple[Group, ...]:
         self.tick(self.placed / len(self.sizes))
         self.placed += len(held)
-        taken: set[str] = set()
+        taken: Counter[str] = Counter()
         groups = []
         for group in held[np.argsort(-self.sizes[held], kind="stable")].tolist():
             items = self.in_group[group]
@@ -94,13 +95,14 @@ class TreeBuilder:
         return tuple(self.ids[item] for item in chosen)[:SAMPLES]
 
 
-def _distinct_name(terms: list[str], length: int, taken: set[str]) -> str:
+def _distinct_name(terms: list[str], length: int, taken: Counter[str]) -> str:
     """The best name of about so many terms that is not yet taken. It joins `taken`."""
     sized = chain(combinations(terms, length), combinations(terms, 3 - length))
     names = [name for name in map(_joined, sized) if len(name) <= LONGEST_NAME] or [NAMELESS]
-    numbered = (f"{names[0]} ({number})" for number in count(2))
+    usual = names[0].casefold()
+    numbered = (f"{names[0]} ({number})" for number in count(taken[usual] + 1))
     name = next(name for name in chain(names, numbered) if name.casefold() not in taken)
-    taken.add(name.casefold())
+    taken.update({name.casefold(), usual})
     return name
 
 

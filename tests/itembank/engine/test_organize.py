@@ -33,6 +33,13 @@ def test_an_item_like_no_other_stays_alone():
     assert not result.ranking.matches[-1].any()
 
 
+def test_very_many_variants_of_one_item_are_one_group_and_no_duplicates():
+    sums = [Question(str(number), f"{number} + 7 = ?", (str(number + 7),)) for number in range(300)]
+    result = organize([*BANK, *sums], WORDING)
+    assert groups_of(result) == POINTS | {frozenset(each.id for each in sums)}
+    assert result.duplicates == ()
+
+
 def test_groups_are_named_by_their_own_terms(result):
     names = {point(g.items[0]): g.name for _, category in result.walk() for g in category.groups}
     assert [names[each] for each in ("photo", "key", "sql", "edo")] == [
@@ -61,6 +68,11 @@ def test_kept_analyses_and_the_same_seed_give_the_same_result(result, analysed):
 @pytest.mark.parametrize(("asked", "given"), [(1, 1), (4, 4), (10, 10), (99, 18)])
 def test_a_number_of_groups_is_kept_to(asked, given):
     assert len(groups_of(organize(BANK, replace(WORDING, groups=asked)))) == given
+
+
+def test_a_number_of_groups_is_kept_to_among_items_that_share_nothing():
+    bank = [Question(letter, letter * 8) for letter in "bcdfghjk"]
+    assert len(groups_of(organize(bank, replace(WORDING, groups=3)))) == 3
 
 
 @pytest.mark.parametrize("method", METHODS)
