@@ -15,25 +15,9 @@ from assessment.services.uploads import choose_reading, upload_choices
 from evenmark.admin.pages import find
 from evenmark.admin.site import site
 from evenmark.errors import InputError
+from evenmark.services.uploads import ENCODINGS
 
 AUTOMATIC = ("", _("Work it out"))
-ENCODINGS = {
-    "utf-8": _("Unicode (UTF-8)"),
-    "utf-16": _("Unicode (UTF-16)"),
-    "cp932": _("Japanese (Shift JIS)"),
-    "euc-jp": _("Japanese (EUC)"),
-    "cp1252": _("Western European (Windows)"),
-    "mac-roman": _("Western European (Mac)"),
-    "cp1250": _("Central European"),
-    "cp1251": _("Cyrillic"),
-    "cp1253": _("Greek"),
-    "cp1254": _("Turkish"),
-    "cp1255": _("Hebrew"),
-    "cp1256": _("Arabic"),
-    "gb18030": _("Chinese (simplified)"),
-    "cp950": _("Chinese (traditional)"),
-    "cp949": _("Korean"),
-}
 
 
 class ReadingForm(forms.Form):

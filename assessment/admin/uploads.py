@@ -10,10 +10,11 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from assessment.models import Exam, Upload
-from assessment.services.uploads import check_upload_size, create_upload, discard_upload
+from assessment.services.uploads import create_upload, discard_upload
 from evenmark.admin.pages import faults_shown_on, find, posted
 from evenmark.admin.site import site
 from evenmark.models import Course
+from evenmark.services.uploads import check_upload_size
 from evenmark.tables import Source
 
 

@@ -4,24 +4,12 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 from django.db import transaction
-from django.utils.translation import gettext as _
 
 from assessment.formats import ReadChoices
 from assessment.models import Exam, Upload, UploadFile
-from evenmark.conf import setting
-from evenmark.errors import InputError
 from evenmark.models import Course, User
+from evenmark.services.uploads import check_upload_size
 from evenmark.tables import Source
-from evenmark.tables.limits import MEGABYTE
-
-
-def check_upload_size(size: int) -> None:
-    limit = setting("MAX_UPLOAD_MEGABYTES")
-    if size > limit * MEGABYTE:
-        raise InputError(
-            _("An upload can hold %(limit)g MB at most. Send the marks in several parts.")
-            % {"limit": limit}
-        )
 
 
 @transaction.atomic

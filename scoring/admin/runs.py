@@ -1,19 +1,17 @@
 """A run's page: its progress while it lasts, and then its results."""
 
-from datetime import timedelta
 from typing import Any
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django_htmx.http import HttpResponseClientRefresh
 
 from evenmark.admin.pages import find, search_text
+from evenmark.admin.progress import progress_of
 from evenmark.admin.site import site
-from evenmark.models import Job
 from evenmark.services.jobs import recover_jobs
 from scoring.admin.start import describe
 from scoring.models import Run
@@ -27,14 +25,13 @@ STAGES = {
     "sampling": gettext_lazy("Measuring each rater"),
     "scoring": gettext_lazy("Working out the scores"),
 }
-LONG_WAIT = timedelta(seconds=15)
 
 
 @site.page("runs/<int:run_id>/", "run")
 def run_page(request: HttpRequest, run_id: int) -> HttpResponse:
     run = find(request, Run, run_id)
     if run.job.is_active:
-        return _render(request, run, "progress", _("Scoring"), **_progress(run.job))
+        return _render(request, run, "progress", _("Scoring"), **progress_of(run.job, STAGES))
     result = run_result(run)
     if result is None:
         return _render(request, run, "no_result", _("No results"))
@@ -49,7 +46,7 @@ def progress(request: HttpRequest, run_id: int) -> HttpResponse:
         return HttpResponseClientRefresh()
     # The worker does this every minute, but somebody who is watching need not wait for that.
     recover_jobs()
-    return render(request, "scoring/admin/progress_bar.html", _progress(run.job))
+    return render(request, "evenmark/admin/progress_bar.html", progress_of(run.job, STAGES))
 
 
 @site.page("runs/<int:run_id>/cancel/", "cancel_run", "POST")
@@ -79,16 +76,6 @@ def account(request: HttpRequest, run_id: int) -> HttpResponse:
         code=code,
         account=explain(result, result.scores.examinees.index(code)),
     )
-
-
-def _progress(job: Job) -> dict[str, Any]:
-    waiting = job.state == Job.State.QUEUED
-    return {
-        "stage": _("Waiting for a worker") if waiting else STAGES.get(job.stage, _("Starting")),
-        "percent": int(100 * job.fraction),
-        "restarted": job.attempt > (0 if waiting else 1),
-        "long_wait": waiting and not job.attempt and timezone.now() - job.created_at > LONG_WAIT,
-    }
 
 
 def _render(request: HttpRequest, run: Run, page: str, title: str, **context: Any) -> HttpResponse:

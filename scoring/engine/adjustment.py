@@ -4,7 +4,6 @@ import numpy as np
 
 from evenmark.arrays import Floats
 from scoring.engine.kernels.corrections import Quality, correct_marks
-from scoring.engine.kernels.structures import MARKING
 from scoring.engine.marks import Marks, run_numbers, run_starts
 from scoring.engine.results import Corrections
 from scoring.engine.work import Work
@@ -28,7 +27,7 @@ def _overall_quality(work: Work) -> Quality:
     )
     shared = weights @ covariance
     slopes = np.maximum(shared / np.sqrt(np.sum(shared * weights, 1, keepdims=True)), 1e-6)
-    noise = np.maximum(np.diag(covariance) - slopes**2, 0) + curves.spreads[MARKING] ** 2
+    noise = np.maximum(np.diag(covariance) - slopes**2, 0)
     return Quality(slopes, noise)
 
 

@@ -1,13 +1,14 @@
 """Fit a model to marks, and score marks against a fit. Importing this loads numba."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from assessment.ratings import Mark, Ratings
 from evenmark.arrays import Floats, Integers
+from evenmark.errors import InputError
 from evenmark.linking import linked_groups, linking_markings
 from scoring.engine import summaries
 from scoring.engine.calibration import Calibration
@@ -49,6 +50,7 @@ class Fit:
             "loadings": posterior.loadings,
             "thresholds": posterior.thresholds,
             "consistency": np.exp(posterior.log_consistency),
+            "halo": np.exp(posterior.log_halo),
             "severity": posterior.severity,
             "task_difficulty": posterior.task_difficulty,
             "spreads": posterior.spreads,
@@ -70,7 +72,10 @@ def score_ratings(
     marks = Marks.of(ratings)
     check_options(options, marks, ratings.raters)
     check_marks(marks)
-    model, criteria = model_for(options.model, marks), len(ratings.rubric.criteria)
+    model, criteria = (
+        model_for(options.model, marks, options.random_allocation),
+        len(ratings.rubric.criteria),
+    )
     scales = Scales.of(marks, model.shares_scale)
     item = marks.task * criteria + marks.criterion
     groups = linked_groups(
@@ -99,14 +104,17 @@ def score_ratings(
     calibration = Calibration.of(posterior, ratings.raters)
     work = Work(calibration, marks, calibration.raters)
     scores, answers = scores_of(work, ratings.examinees)
+    raters = summaries.summarise_raters(posterior, calibration, options.reference_rater)
+    if not convergence.converged:
+        scores, raters = raw_only(scores), replace(raters, flags=((),) * len(raters.flags))
     result = Result(
         options=options,
         rubric=ratings.rubric,
         dimensions=dimensions,
         candidates=candidates or (candidate(problem, answers),),
         convergence=convergence,
-        scores=scores if convergence.converged else raw_only(scores),
-        raters=summaries.summarise_raters(posterior, calibration, options.reference_rater),
+        scores=scores,
+        raters=raters,
         criteria=summaries.summarise_criteria(calibration),
         task_difficulty=summaries.estimates(posterior.task_difficulty),
         spreads=summaries.summarise_spreads(posterior),
@@ -119,6 +127,8 @@ def score_ratings(
 
 def apply_calibration(calibration: dict[str, Any], ratings: Ratings) -> Scores:
     """Score marks against `Result.calibration`, on its rubric. No one's score moves another's."""
+    if calibration == {}:
+        raise InputError("A fit that did not converge has no calibration.")
     frozen = Calibration.from_json(calibration)
     marks = Marks.of(frozen.on_own_rubric(ratings))
     check_marks(marks)

@@ -9,9 +9,10 @@ import numpy as np
 from assessment.ratings import Criterion, Ratings, Rubric, Task, positions
 from evenmark.arrays import Floats, Integers
 from evenmark.errors import InputError
+from scoring.engine.averages import group_means
 from scoring.engine.kernels.lanes import WIDTH
-from scoring.engine.kernels.structures import CELL, SCRIPT, SEVERITY, Curves, Panels
-from scoring.engine.posterior import Posterior, group_means
+from scoring.engine.kernels.structures import CELL, HALO, MARKING, SCRIPT, SEVERITY, Curves, Panels
+from scoring.engine.posterior import Posterior
 from scoring.engine.scales import Scales
 
 FORMAT = 1
@@ -23,6 +24,10 @@ class RaterValues(NamedTuple):
     group: Integers
     severity: Floats
     log_consistency: Floats
+    halo: Floats
+    """The standard deviation of their marking effects."""
+    share: Floats
+    """In their group's average."""
     variance_in_group: Floats
     variance_of_group: Floats
     """Of the severity less its group's mean, and of that mean."""
@@ -45,6 +50,10 @@ class Calibration:
 
         problem, loadings = posterior.problem, mean(posterior.loadings)
         is_slope, scales = problem.model.loading_is_slope, problem.scales
+        # Nobody is scored by the company that they kept: cohorts only widen the range of work.
+        variances = mean(posterior.spreads**2)
+        variances[SCRIPT] += posterior.cohort_variance.mean()
+        halo = posterior.spreads[..., [MARKING]] * np.exp(posterior.log_halo)
         curves = Curves(
             loadings=np.ones_like(loadings) if is_slope else loadings,
             discriminations=loadings[:, 0].copy() if is_slope else np.ones(len(loadings)),
@@ -52,12 +61,14 @@ class Calibration:
             level_values=scales.values,
             level_counts=scales.counts,
             task_difficulties=mean(posterior.task_difficulty),
-            spreads=np.sqrt(mean(posterior.spreads**2)),
+            spreads=np.sqrt(variances),
         )
         raters = RaterValues(
             posterior.groups,
             mean(posterior.severity),
             mean(posterior.log_consistency),
+            np.sqrt(mean(halo**2)),
+            posterior.shares,
             posterior.severity_in_group.var((0, 1)).astype(float),
             (posterior.severity - posterior.severity_in_group).var((0, 1)).astype(float),
         )
@@ -80,7 +91,7 @@ class Calibration:
         raters = self.raters
         averages = np.zeros((2, raters.group.max() + 1))
         own = np.stack([raters.severity, raters.log_consistency])
-        averages[:, raters.group] = group_means(own, raters.group)
+        averages[:, raters.group] = group_means(own, raters.group, raters.share)
         return averages[0], np.exp(averages[1])
 
     @cached_property
@@ -92,22 +103,27 @@ class Calibration:
         rank = np.arange(len(order)) - (sizes.cumsum() - sizes)[group]
         seat = group * WIDTH + rank * WIDTH // sizes[group]
         seats = len(sizes) * WIDTH
-        counts = np.bincount(seat, minlength=seats).reshape(-1, WIDTH)
-        # Group 0 is of strangers, who are taken to be average.
-        counts[0, 0] += 1
-        severity, log_consistency = (
-            np.bincount(seat, values[order], seats).reshape(-1, WIDTH) / np.maximum(counts, 1)
-            for values in (raters.severity, raters.log_consistency)
+        share = raters.share[order]
+        shares = np.bincount(seat, share, seats).reshape(-1, WIDTH)
+        severity, log_consistency, halo = (
+            np.bincount(seat, share * values[order], seats).reshape(-1, WIDTH) / (shares + 1e-300)
+            for values in (raters.severity, raters.log_consistency, raters.halo)
         )
-        parts = (severity, np.exp(log_consistency), counts / counts.sum(1, keepdims=True))
+        # Group 0 is of strangers, who are taken to be average.
+        shares[0], halo[0] = 1 / WIDTH, self._strangers_halo
+        parts = (severity, np.exp(log_consistency), halo, shares)
         return Panels._make(part.astype(np.float32) for part in parts)
+
+    @property
+    def _strangers_halo(self) -> float:
+        return float(self.curves.spreads[MARKING] * np.exp(self.curves.spreads[HALO] ** 2))
 
     def raters_named(self, ids: tuple[str, ...]) -> RaterValues:
         """A rater who had no part in the fit is in group 0: average, but as doubtful as any."""
         known = dict(zip(self.rater_ids, range(len(self.rater_ids)), strict=True))
         index = np.array([known.get(name, -1) for name in ids], np.int64)
         is_known = (index >= 0) & (self.raters.group[index] > 0)
-        stranger = (0, 0.0, 0.0, self.curves.spreads[SEVERITY] ** 2, 0.0)
+        stranger = (0, 0.0, 0.0, self._strangers_halo, 0.0, self.curves.spreads[SEVERITY] ** 2, 0.0)
         return RaterValues._make(
             np.where(is_known, column[index], blank)
             for column, blank in zip(self.raters, stranger, strict=True)
@@ -138,8 +154,16 @@ class Calibration:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
-        if stored.get("format") != FORMAT:
-            raise InputError("This is not a calibration that this version of Evenmark can read.")
+        refusal = InputError("This is not a calibration that this version of Evenmark can read.")
+        try:
+            if stored["format"] == FORMAT:
+                return cls._from_parts(stored)
+        except (KeyError, TypeError, ValueError) as error:
+            raise refusal from error
+        raise refusal
+
+    @classmethod
+    def _from_parts(cls, stored: dict[str, Any]) -> Self:
         criteria, tasks = stored["rubric"]["criteria"], stored["rubric"]["tasks"]
         return cls(
             Rubric(

@@ -12,7 +12,7 @@ from scoring.engine.kernels.chain import advance
 from scoring.engine.kernels.structures import Chain, Record, Tuning
 from scoring.engine.problem import Problem, aligned_zeros
 from scoring.engine.starts import Starts
-from scoring.engine.tuning import integrator_for, learned_metric
+from scoring.engine.tuning import integrator_for, learned_metric, lone_moves_for
 
 _MARKS_BETWEEN_REPORTS = 10_000_000
 _WINDOWS = ((10, 0.7), (10, 0.5), (20, 0.3), (30, 0.2), (40, 0.1), (20, 0.08))
@@ -29,7 +29,9 @@ class Chains:
         self.problem = problem
         self._scoring = problem.scoring(groups)
         starts, at = Starts(problem), problem.at
-        self._tuning = Tuning(starts.metric(), integrator_for(problem), _WARMUP_LENGTH, 0.0)
+        self._tuning = Tuning(
+            starts.metric(), integrator_for(problem), lone_moves_for(problem), _WARMUP_LENGTH, 0.0
+        )
         self._rngs = [np.random.Generator(np.random.SFC64([seed, n])) for n in range(count)]
         self._work = [problem.workspace() for _ in range(count)]
         self._chains = [

@@ -7,6 +7,9 @@ from scoring.engine.marks import Marks, run_numbers
 from scoring.engine.models import most_dimensions
 from scoring.engine.options import MODELS, ONE_DIMENSIONAL_MODELS, Options
 
+_LARGEST_MARK = 1_000_000
+"""Beyond this, the kernels' 32-bit numbers could not tell one point from the next."""
+
 
 def check_marks(marks: Marks) -> None:
     """The readers check files row by row; this guards marks that a program put together."""
@@ -14,12 +17,12 @@ def check_marks(marks: Marks) -> None:
     weights = np.concatenate([marks.criterion_weights, marks.task_weights])
     if not np.all(np.isfinite(weights) & (weights >= 0)):
         raise InputError("Every weight in the rubric must be a number, zero or more.")
-    ends = np.array([(each.minimum, each.maximum) for each in rubric.criteria])[marks.criterion]
+    ends = np.array([(each.minimum, each.maximum) for each in rubric.criteria])
+    if np.any(np.abs(ends) > _LARGEST_MARK):
+        raise InputError(f"A scale must lie within ±{_LARGEST_MARK:,}.")
     cells = run_numbers(marks.marking, marks.criterion)
     faults = {
-        "is off its scale": ~np.isfinite(marks.score)
-        | (marks.score < ends[:, 0])
-        | (marks.score > ends[:, 1]),
+        "is off its scale": np.isinf(marks.score) | rubric.disallows(marks.criterion, marks.score),
         "is for a task that does not use it": ~marks.task_criteria[marks.task, marks.criterion],
         "is given twice by one rater at one time": np.diff(cells, prepend=-1) == 0,
     }

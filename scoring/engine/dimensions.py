@@ -7,6 +7,7 @@ import numpy as np
 from evenmark.arrays import Integers
 from scoring.engine.calibration import Calibration
 from scoring.engine.chains import WARMUP
+from scoring.engine.kernels.structures import SCRIPT
 from scoring.engine.kernels.totals import Answers
 from scoring.engine.marks import Marks
 from scoring.engine.models import Model
@@ -25,7 +26,7 @@ def candidate(problem: Problem, answers: Answers) -> Candidate:
     """The paper's AIC and BIC count every ability as a parameter; ours integrates them out."""
     at, prior = problem.at, problem.prior
     shared = int(prior.is_live[: at.theta].sum())
-    shared -= (prior.tasks > 1) + int(np.count_nonzero(prior.spread_members[:2]))
+    shared -= (prior.tasks > 1) + int(np.count_nonzero(prior.spread_members[:SCRIPT]))
     rotations = at.dimensions * (at.dimensions - 1) // 2
     parameters, deviance = shared + prior.examinees * at.dimensions, -2 * answers.likelihood.sum()
     return Candidate(

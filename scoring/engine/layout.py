@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 
 from evenmark.arrays import Booleans, Integers
+from scoring.engine.cohorts import cohorts_of
 from scoring.engine.kernels.lanes import WIDTH
 from scoring.engine.kernels.structures import Blocks
 from scoring.engine.marks import Marks, run_starts
@@ -87,7 +88,11 @@ class Layout:
         def indices(array: Integers) -> Integers:
             return np.ascontiguousarray(array, np.uint32)
 
+        cohorts = np.pad(cohorts_of(marks)[examinees], (0, -len(examinees) % WIDTH), "edge")
+        cohorts = cohorts.reshape(-1, WIDTH)
         blocks = Blocks(
+            block_cohorts=indices(cohorts),
+            block_has_one_cohort=np.ptp(cohorts, 1) == 0,
             tile_slots=indices(tile_slots),
             slot_block=indices(slot_block),
             slot_task=indices(slot_task),

@@ -34,6 +34,7 @@ class Marks:
     task: Integers
     rater: Integers
     time: Integers
+    """How often the rater had marked that cell before."""
     criterion: Integers
     score: Floats
 
@@ -43,6 +44,13 @@ class Marks:
         order = np.lexsort(keys[::-1])
         order = order[~np.isnan(ratings.score[order])]
         examinee, task, rater, time, criterion = (key[order].astype(np.int32) for key in keys)
+        # A sheet may stamp each mark with its own time. Only a cell marked again starts a marking.
+        by_cell = np.lexsort([time, criterion, rater, task, examinee])
+        cell = run_numbers(*(key[by_cell] for key in (examinee, task, rater, criterion)))
+        sitting = run_numbers(cell, time[by_cell])
+        time[by_cell] = sitting - sitting[run_starts(cell)][cell]
+        again = np.lexsort([criterion, time, rater, task, examinee])
+        order, time, criterion = order[again], time[again], criterion[again]
         sizes = len(ratings.examinees), len(ratings.raters)
         return cls(
             ratings.rubric, *sizes, examinee, task, rater, time, criterion, ratings.score[order]
@@ -72,6 +80,10 @@ class Marks:
     @cached_property
     def marking_starts(self) -> Integers:
         return run_starts(self.marking)
+
+    @cached_property
+    def rater_markings(self) -> Integers:
+        return np.bincount(self.rater[self.marking_starts], minlength=self.rater_count)
 
     @cached_property
     def task_criteria(self) -> Booleans:

@@ -4,7 +4,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from scoring.engine.kernels.structures import CELL, CONSISTENCY, MARKING, SCRIPT, SEVERITY
+from scoring.engine.cohorts import cohorts_of
+from scoring.engine.kernels.structures import (
+    CELL,
+    COHORT,
+    CONSISTENCY,
+    HALO,
+    MARKING,
+    SCRIPT,
+    SEVERITY,
+    SPREADS,
+)
 from scoring.engine.marks import Marks
 from scoring.engine.options import DEFAULT_MODEL, MAX_DIMENSIONS, ONE_DIMENSIONAL_MODELS
 
@@ -26,7 +36,7 @@ class SpreadPrior:
 class Model:
     """Terms and priors. The defaults are the paper's; spreads are in the kernels' order."""
 
-    spreads: tuple[SpreadPrior, ...] = (SpreadPrior(),) * 5
+    spreads: tuple[SpreadPrior, ...] = (SpreadPrior(),) * SPREADS
     loading_is_slope: bool = False
     loading_sd: float = 0.5
     loading_centre_sd: float = 0.0
@@ -41,7 +51,7 @@ class Model:
 _PAPER_RATERS = (SpreadPrior(1.0), SpreadPrior(0.5), *Model().spreads[2:])
 _MODELS = {
     DEFAULT_MODEL: Model(
-        tuple(SpreadPrior(scale, is_learned=True) for scale in (1.0, 0.3, 1.5, 1.5, 1.5)),
+        tuple(SpreadPrior(scale, is_learned=True) for scale in (1.0, 0.3, 0.5, 1.0, 1.5, 1.5, 1.5)),
         loading_centre_sd=1.0,
         threshold_sd=4.0,
         threshold_growth=0.5,
@@ -54,7 +64,7 @@ _MODELS = {
 }
 
 
-def model_for(name: str, marks: Marks) -> Model:
+def model_for(name: str, marks: Marks, random_allocation: bool = False) -> Model:
     """The named model. The default drops or fixes what these marks cannot tell apart."""
     model = _MODELS[name]
     if name != DEFAULT_MODEL:
@@ -74,6 +84,10 @@ def model_for(name: str, marks: Marks) -> Model:
         spreads[CELL] = spreads[MARKING] = SpreadPrior()
     elif not has_repeats:
         spreads[CELL] = spreads[MARKING] = SpreadPrior(ASSUMED_SPREAD)
+    if not (spreads[MARKING].is_learned and spreads[SEVERITY].is_learned):
+        spreads[HALO] = SpreadPrior()
+    if random_allocation or not cohorts_of(marks).any():
+        spreads[COHORT] = SpreadPrior()
     one_mark_each = not (has_repeats or has_criteria or has_tasks)
     fixed_loading = ASSUMED_LOADING if one_mark_each else None
     return replace(model, spreads=tuple(spreads), fixed_loading=fixed_loading)

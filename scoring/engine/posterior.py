@@ -1,5 +1,6 @@
 """The draws of a fit, freed of the origin, unit and rotation that the marks cannot fix."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,17 +8,10 @@ import numpy as np
 
 from evenmark.arrays import Floats, Integers
 from scoring.engine.alignment import aligning_rotations
+from scoring.engine.averages import group_means, rater_shares
 from scoring.engine.kernels.lanes import WIDTH
-from scoring.engine.kernels.structures import CONSISTENCY, SPREADS, Record
+from scoring.engine.kernels.structures import LOG_KINDS, MARKING, SPREADS, Record
 from scoring.engine.problem import Problem
-
-
-def group_means(values: Floats, groups: Integers) -> Floats:
-    """For each rater, along the last axis, the mean of their group."""
-    order = np.argsort(groups, kind="stable")
-    _, starts, index, sizes = np.unique(groups[order], True, True, True)
-    means = np.add.reduceat(values[..., order], starts, -1) / sizes.astype(values.dtype)
-    return np.take(means, index[order.argsort()], -1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,31 +59,71 @@ class Posterior:
         return (self._of_raters(self.problem.at.consistency) - self._log_unit) * (self.groups > 0)
 
     @cached_property
-    def severity_in_group(self) -> Floats:
-        return self.severity - group_means(self.severity, self.groups)
+    def _mean_log_halo(self) -> Floats:
+        at = self.problem.at
+        return self._over_raters(self.record.natural[..., at.halo : at.cohort])
 
     @cached_property
-    def log_consistency_in_group(self) -> Floats:
-        return self.log_consistency - group_means(self.log_consistency, self.groups)
+    def log_halo(self) -> Floats:
+        at = self.problem.at
+        if at.cohort == at.halo:
+            return np.zeros_like(self.severity)
+        return (self._of_raters(at.halo) - self._mean_log_halo) * (self.groups > 0)
+
+    @cached_property
+    def shares(self) -> Floats:
+        return rater_shares(self.problem.marks.rater_markings, self.groups)
+
+    def in_group(self, draws: Floats) -> Floats:
+        """Each rater's draws, less the average of their linked group."""
+        return draws - group_means(draws, self.groups, self.shares)
+
+    @cached_property
+    def severity_in_group(self) -> Floats:
+        return self.in_group(self.severity)
+
+    @cached_property
+    def log_steadiness_in_group(self) -> Floats:
+        """Of one over the error in a whole marking, from its halo and from each mark's own noise.
+
+        Users know this as consistency. Without marking effects it is the model's consistency.
+        """
+        marks = self.problem.marks
+        noise = math.pi**2 / 3 * len(marks.marking_starts) / len(marks.score)
+        halo = self.spreads[..., [MARKING]] ** 2 * np.exp(2 * self.log_halo)
+        return self.in_group(-0.5 * np.log(halo + noise * np.exp(-2 * self.log_consistency)))
+
+    @cached_property
+    def _cohort_moments(self) -> tuple[Floats, Floats]:
+        """The mean and the variance of the cohorts' terms, over the examinees."""
+        at, examinees = self.problem.at, self.problem.prior.examinees
+        terms = self.record.natural[..., at.cohort : at.theta]
+        cohorts = self.problem.layout.blocks.block_cohorts.ravel()[:examinees]
+        sizes = np.bincount(cohorts, minlength=terms.shape[-1])[: terms.shape[-1], None]
+        mean = terms @ sizes / examinees
+        return mean, (terms - mean) ** 2 @ sizes / examinees
+
+    @property
+    def cohort_variance(self) -> Floats:
+        return self._cohort_moments[1] * self._unit**2
 
     @property
     def task_difficulty(self) -> Floats:
         return np.asarray((self._tasks - self._tasks.mean(-1, keepdims=True)) * self._unit)
 
-    @property
+    @cached_property
     def spreads(self) -> Floats:
         start = self.problem.at.spreads
         spreads = np.abs(self.record.natural[..., start : start + SPREADS])
-        is_learned = self.problem.prior.spread_sds > 0
-        return np.where(
-            is_learned & (np.arange(SPREADS) != CONSISTENCY), spreads * self._unit, spreads
-        )
+        spreads[..., [MARKING]] *= np.exp(self._mean_log_halo)
+        in_logits = (self.problem.prior.spread_sds > 0) & ~np.isin(range(SPREADS), LOG_KINDS)
+        return np.where(in_logits, spreads * self._unit, spreads)
 
     @property
     def thresholds(self) -> Floats:
         """Shaped (…, criterion, threshold), with NaN past a criterion's last."""
         rows = self.problem.criterion_rows(self.record.natural)[..., self.problem.at.dimensions :]
-        origin = self._origin + self._tasks.mean(-1, keepdims=True)
+        origin = self._origin + self._tasks.mean(-1, keepdims=True) + self._cohort_moments[0]
         exists = np.arange(rows.shape[-1]) < self.problem.prior.threshold_counts[:, None]
         return np.where(exists, (rows + origin[..., None]) * self._unit[..., None], np.nan)
 

@@ -7,7 +7,6 @@ import numpy as np
 
 from assessment.ratings import Mark, Rubric
 from evenmark.errors import InputError
-from scoring.engine.kernels.structures import MARKING
 from scoring.engine.kernels.totals import Questions
 from scoring.engine.results import Predictions
 from scoring.engine.work import Work, starts_of, terms
@@ -67,10 +66,10 @@ def predict(work: Work, examinees: tuple[str, ...], asked: Sequence[Mark]) -> Pr
                 task,
                 criterion,
                 *values,
+                np.zeros(len(question)),
                 marks.criterion_weights[criterion],
             ),
-            averaged_noise=0.0,
-            common_noise=calibration.curves.spreads[MARKING] ** 2 + doubt,
+            common_noise=raters.halo**2 + doubt,
             rater_doubt=work.rater_doubt[examinee] + apart * group_variances[script_group],
         )
     )

@@ -7,14 +7,14 @@ from typing import Self
 import numpy as np
 
 from evenmark.arrays import Floats, Integers
+from scoring.engine.averages import rater_shares
 from scoring.engine.kernels.lanes import WIDTH
 from scoring.engine.kernels.response import UNBOUNDED
 from scoring.engine.kernels.structures import (
     CELL,
-    CONSISTENCY,
+    COHORT,
     MARKING,
     SCRIPT,
-    SEVERITY,
     SPREADS,
     Prior,
     Scoring,
@@ -26,8 +26,13 @@ from scoring.engine.marks import Marks
 from scoring.engine.models import Model
 from scoring.engine.scales import Scales
 
-_INFORMATION_IN_A_MARK = (0.2, 0.5)
-"""About severity and about log consistency. Only the sampler's speed depends on these."""
+_SEVERITY_IN_A_MARK, _CONSISTENCY_IN_A_MARK, _HALO_IN_A_MARKING, _COHORT_IN_A_MEMBER = (
+    0.2,
+    0.5,
+    0.5,
+    0.3,
+)
+"""Information. Only the sampler's speed depends on these."""
 
 
 def aligned_zeros(size: int) -> Floats:
@@ -64,9 +69,17 @@ class Problem:
         script_is_used = np.zeros(len(layout.blocks.slot_block) * WIDTH, bool)
         script_is_used[layout.script_places] = True
         present = [spread.scale > 0 for spread in model.spreads]
+        markings = np.pad(marks.rater_markings, (0, len(rater_marks) - marks.rater_count))
+        cohorts = layout.blocks.block_cohorts.ravel()[: len(layout.examinees)]
+        cohort_sizes = np.bincount(cohorts, minlength=_padded(int(cohorts.max()) + 1))
+        information = [
+            _SEVERITY_IN_A_MARK * rater_marks,
+            _CONSISTENCY_IN_A_MARK * rater_marks,
+            _HALO_IN_A_MARKING * markings[: None if present[MARKING] else 0],
+            _COHORT_IN_A_MEMBER * cohort_sizes[: None if present[COHORT] else 0],
+        ]
         members = [
-            (rater_marks > 0) & present[SEVERITY],
-            (rater_marks > 0) & present[CONSISTENCY],
+            *((each > 0) & present[kind] for kind, each in enumerate(information)),
             script_is_used[: None if present[SCRIPT] else 0],
             layout.effect_is_used,
             layout.row_is_used[: None if present[MARKING] else 0],
@@ -99,10 +112,8 @@ class Problem:
             task_sd=model.task_sd,
             spread_sds=np.array([spread.scale * spread.is_learned for spread in model.spreads]),
             spread_members=np.array([np.count_nonzero(each) for each in members]),
-            rater_information=np.outer(_INFORMATION_IN_A_MARK, rater_marks).ravel().astype("f4"),
-            rater_markings=np.bincount(
-                marks.rater[marks.marking_starts], minlength=len(rater_marks)
-            ).astype("f4"),
+            information=np.concatenate(information).astype("f4"),
+            rater_markings=markings.astype("f4"),
             size=int(np.count_nonzero(is_live)),
             is_live=is_live,
         )
@@ -118,7 +129,7 @@ class Problem:
         bounds = (criteria, _padded(levels + 1))
         return Workspace(
             natural=aligned_zeros(at.theta),
-            slopes=aligned_zeros(at.theta - at.consistency),
+            factors=aligned_zeros(at.cohort - at.consistency),
             lane_sums=aligned_zeros(at.severity * WIDTH),
             floors=np.full(bounds, -UNBOUNDED, np.float32),
             ceilings=np.full(bounds, UNBOUNDED, np.float32),
@@ -126,7 +137,7 @@ class Problem:
             mark_terms=aligned_zeros(self.layout.largest_tile * 3 * WIDTH),
             cell_positions=aligned_zeros(criteria * WIDTH),
             cell_gradients=aligned_zeros(criteria * WIDTH),
-            row_gradients=aligned_zeros(2 * WIDTH),
+            row_gradients=aligned_zeros(WIDTH),
             derivatives=aligned_zeros(at.tasks),
             logarithms=aligned_zeros(at.tasks),
             force=aligned_zeros(at.tasks),
@@ -144,8 +155,9 @@ class Problem:
         weights.flat[places] = 65535 * weight / np.maximum(most[examinee], 1e-12)
         groups = np.zeros(weights.shape, np.uint32)
         groups.flat[places] = rater_groups[marks.rater[marks.script_starts]]
-        sizes = np.maximum(np.bincount(rater_groups), 1).astype(np.float32)
-        return Scoring(values.astype(np.float32), weights, groups, rater_groups.astype("u4"), sizes)
+        shares = rater_shares(marks.rater_markings, rater_groups).astype(np.float32)
+        raters = (rater_groups.astype("u4"), shares, int(rater_groups.max()) + 1)
+        return Scoring(values.astype(np.float32), weights, groups, *raters)
 
 
 def level_counts(marks: Marks, scales: Scales) -> Integers:

@@ -69,7 +69,7 @@ class Raters:
     severity_points: Estimates
     """How many points lower they mark a typical script."""
     consistency: Estimates
-    """1 is average; below 1 is more erratic."""
+    """One over the error in a whole marking: 1 is average, and below 1 is more erratic."""
     flags: tuple[tuple[str, ...], ...]
     """Any of "severe", "lenient" and "inconsistent", always against the group's average."""
 
@@ -89,7 +89,8 @@ class Spread:
     """The standard deviation of one kind of effect, in logits."""
 
     name: str
-    """One of "marking", "criterion", "script", "ability", "severity" and "consistency"."""
+    """One of "marking", "criterion", "script", "ability", "cohort" and "severity"; or
+    "consistency" or "halo", which are of logarithms."""
     mean: float
     lower: float
     upper: float

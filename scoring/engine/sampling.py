@@ -69,7 +69,7 @@ def _diagnose(posterior: Posterior) -> Diagnostics:
     has_colleagues &= problem.model.spreads[0].scale > 0
     return Diagnostics.of(
         posterior.severity_in_group[..., has_colleagues],
-        posterior.log_consistency_in_group[..., has_colleagues],
+        posterior.log_steadiness_in_group[..., has_colleagues],
         posterior.spreads[..., problem.prior.spread_sds > 0],
         posterior.record.scores[..., : problem.prior.examinees],
     )

@@ -29,12 +29,11 @@ def _model_scores(work: Work, counted: Booleans) -> Answers:
     examinee, task, criterion = np.nonzero(counted)
     average = (values[groups[counted]] for values in calibration.average_raters)
     weight = marks.task_weights[task] * marks.criterion_weights[criterion]
-    count = marks.examinee_count
+    count, halo = marks.examinee_count, np.full(len(weight), calibration.curves.spreads[MARKING])
     return work.answer(
         Questions(
             starts=np.arange(count + 1),
-            terms=terms(starts_of(examinee, count), task, criterion, *average, weight),
-            averaged_noise=float(calibration.curves.spreads[MARKING] ** 2),
+            terms=terms(starts_of(examinee, count), task, criterion, *average, halo, weight),
             common_noise=np.zeros(count),
             rater_doubt=work.rater_doubt,
         )
@@ -47,10 +46,10 @@ def scores_of(work: Work, examinees: tuple[str, ...]) -> tuple[Scores, Answers]:
     marked = np.zeros((count, *marks.task_criteria.shape), bool)
     marked[marks.examinee, marks.task, marks.criterion] = True
     required = np.array([not task.optional for task in marks.rubric.tasks])
-    counted = (marked.any(2) | required)[:, :, None] & marks.task_criteria
+    weights = np.outer(marks.task_weights, marks.criterion_weights)
+    counted = (marked.any(2) | required)[:, :, None] & marks.task_criteria & (weights > 0)
     has_marks = np.bincount(marks.examinee, minlength=count) > 0
     complete = has_marks & ~np.any(counted & ~marked, (1, 2))
-    weights = np.outer(marks.task_weights, marks.criterion_weights)
     ends = np.array([(each.minimum, each.maximum) for each in marks.rubric.criteria], float)
     lowest, highest = np.einsum("itj,tj,je->ei", counted, weights, ends, optimize=True).round(
         _DECIMALS

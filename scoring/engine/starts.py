@@ -5,7 +5,7 @@ import numpy as np
 from evenmark.arrays import Floats
 from scoring.engine.kernels.lanes import WIDTH
 from scoring.engine.kernels.posterior import to_state
-from scoring.engine.kernels.structures import CONSISTENCY, SEVERITY, SPREADS, Metric
+from scoring.engine.kernels.structures import SEVERITY, SPREADS, Metric
 from scoring.engine.problem import Problem, aligned_zeros, level_counts
 
 _LOGISTIC_SD = np.pi / np.sqrt(3)
@@ -64,7 +64,7 @@ class Starts:
             spreads[kind] = spread.scale * learned
         natural[at.tasks : at.spreads] *= 0.2
         natural[at.severity : at.consistency] *= min(spreads[SEVERITY], 0.4)
-        natural[at.consistency : at.theta] *= min(spreads[CONSISTENCY], 0.1)
+        natural[at.consistency : at.theta] *= 0.1
         to_state(at, problem.prior, natural, state)
         return state
 

@@ -14,7 +14,7 @@ SEVERITY_THAT_MATTERS = 0.05
 """As a share of the range of a script's total."""
 CONSISTENCY_THAT_MATTERS = 2 / 3
 FEWEST_MARKINGS_FOR_A_FLAG = 3
-_SPREAD_NAMES = ("severity", "consistency", "script", "criterion", "marking")
+_SPREAD_NAMES = ("severity", "consistency", "halo", "cohort", "script", "criterion", "marking")
 _VALUES_TO_SUMMARISE = 4_000_000
 
 
@@ -32,17 +32,19 @@ def _typical_totals(
     task_shares: Floats,
     severity: Floats,
     log_consistency: Floats,
+    log_halo: Floats,
 ) -> Floats:
     """For draws shaped (draw, rater), the mean total of a script of the tasks that each marked."""
     curves, totals = calibration.curves, np.zeros(severity.shape, np.float32)
-    variances = np.diag(calibration.cell_covariance) + curves.spreads[MARKING] ** 2
+    variances = np.diag(calibration.cell_covariance)
     for task, shares in enumerate(task_shares.T):
         own = shares > 0
         shifted = np.ascontiguousarray(severity[:, own] + curves.task_difficulties[task], "f4")
         slopes = np.ascontiguousarray(np.exp(log_consistency[:, own]), "f4")
+        halos = np.ascontiguousarray(curves.spreads[MARKING] * np.exp(log_halo[:, own]), "f4")
         weights = marks.task_weights[task] * marks.criterion_weights * marks.task_criteria[task]
         found = np.zeros_like(shifted)
-        add_typical_totals(curves, variances, weights, shifted, slopes, found)
+        add_typical_totals(curves, variances, weights, shifted, slopes, halos, found)
         totals[:, own] += found * shares[own]
     return totals
 
@@ -54,14 +56,16 @@ def summarise_raters(
     marks, groups = posterior.problem.marks, posterior.groups
     # Whole vectors of draws, and fewer of them where raters are many.
     stride = 2 ** int(np.clip(np.log2(posterior.severity.size / _VALUES_TO_SUMMARISE) + 1, 0, 3))
-    own = [
+    *own, steadiness = (
         each[:, ::stride].reshape(-1, len(groups))
-        for each in (posterior.severity, posterior.log_consistency)
-    ]
-    relative = [
-        each[:, ::stride].reshape(-1, len(groups)).copy()
-        for each in (posterior.severity_in_group, posterior.log_consistency_in_group)
-    ]
+        for each in (
+            posterior.severity,
+            posterior.log_consistency,
+            posterior.log_halo,
+            posterior.log_steadiness_in_group,
+        )
+    )
+    relative = [*map(posterior.in_group, own), steadiness.copy()]
     markings = np.zeros((len(groups), len(marks.rubric.tasks)), np.int64)
     np.add.at(markings, (marks.rater[marks.marking_starts], marks.task[marks.marking_starts]), 1)
     shares = markings / np.maximum(markings.sum(1, keepdims=True), 1)
@@ -69,13 +73,12 @@ def summarise_raters(
     totals = _typical_totals(calibration, marks, shares, *own) + blank
 
     def compared() -> tuple[Estimates, Estimates]:
-        fair = _typical_totals(
-            calibration, marks, shares, own[0] - relative[0], own[1] - relative[1]
-        )
-        return estimates(fair - totals), estimates(np.exp(relative[1]) + blank)
+        standard = (mine - apart for mine, apart in zip(own, relative, strict=False))
+        fair = _typical_totals(calibration, marks, shares, *standard)
+        return estimates(fair - totals), estimates(np.exp(relative[-1]) + blank)
 
     points, consistency = compared()
-    flags = _flags(marks, markings, shares, points, consistency)
+    flags = _flags(marks, groups, markings, shares, points, consistency)
     if reference is not None:
         index = calibration.rater_ids.index(reference)
         for draws in relative:
@@ -88,15 +91,24 @@ def summarise_raters(
 
 
 def _flags(
-    marks: Marks, markings: Integers, shares: Floats, points: Estimates, consistency: Estimates
+    marks: Marks,
+    groups: Integers,
+    markings: Integers,
+    shares: Floats,
+    points: Estimates,
+    consistency: Estimates,
 ) -> tuple[tuple[str, ...], ...]:
     """A flag is a claim about a colleague, so it needs both evidence and a size that matters."""
     ranges = marks.criterion_weights * [c.maximum - c.minimum for c in marks.rubric.criteria]
     matters = SEVERITY_THAT_MATTERS * shares @ (marks.task_weights * (marks.task_criteria @ ranges))
+    # One unnaturally steady rater raises the average, but not the median.
+    order, sizes = np.lexsort([consistency.mean, groups]), np.bincount(groups)
+    middle = consistency.mean[order][(sizes.cumsum() - sizes + sizes // 2)[groups]]
+    erratic = consistency.mean <= CONSISTENCY_THAT_MATTERS * np.minimum(middle, 1)
     raised = {
         "severe": (points.lower > 0) & (points.mean >= matters),
         "lenient": (points.upper < 0) & (points.mean <= -matters),
-        "inconsistent": (consistency.upper < 1) & (consistency.mean <= CONSISTENCY_THAT_MATTERS),
+        "inconsistent": (consistency.upper < 1) & erratic,
     }
     return tuple(
         tuple(name for name in raised if raised[name][r] and count >= FEWEST_MARKINGS_FOR_A_FLAG)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from scoring.engine.kernels.structures import Chain, Integrator, Metric
+from scoring.engine.kernels.structures import MARKING, Chain, Integrator, Metric
 from scoring.engine.problem import Problem, aligned_zeros
 
 _LARGE = 8000
@@ -13,6 +13,7 @@ _SHARED_BOOST, _SPREAD_BOOST = 1.4, 2.2
 """Criteria and spreads range far wider than their curvature says, as the abilities follow them."""
 _CELL_BOOST = 1.4
 """Cell effects swing more slowly than what limits the step size, so this costs nothing."""
+_MOST_LONE_MOVES = 10
 _LEAST_CURVATURE = 0.05
 
 
@@ -27,6 +28,14 @@ def integrator_for(problem: Problem) -> Integrator:
         np.array([*turns, *[0.5 - sum(turns)] * 2, turns[1]]),
         np.array([*drifts, 1 - 2 * sum(drifts), *drifts[::-1]]),
     )
+
+
+def lone_moves_for(problem: Problem) -> int:
+    """How often in an iteration to trade halo for quality: more, the rarer second markings are."""
+    lone = int(problem.layout.blocks.slot_is_lone.sum())
+    if not problem.model.spreads[MARKING].is_learned or not lone:
+        return 0
+    return min(lone // (len(problem.marks.script_starts) - lone) // 3, _MOST_LONE_MOVES)
 
 
 def learned_metric(problem: Problem, chains: Sequence[Chain], iterations: int) -> Metric:

@@ -35,7 +35,8 @@ class Work:
         """The marks with their raters' values, split by a sorted numbering."""
         marks, raters = self.marks, self.raters
         values = raters.severity[marks.rater], np.exp(raters.log_consistency)[marks.rater]
-        return terms(starts_of(owner, owners), marks.task, marks.criterion, *values, weight)
+        cells = (starts_of(owner, owners), marks.task, marks.criterion)
+        return terms(*cells, *values, raters.halo[marks.rater], weight)
 
     @cached_property
     def groups(self) -> Integers:
@@ -63,10 +64,8 @@ class Work:
         examinees = marks.examinee_count
         if questions is None:
             no_index, no_number = np.zeros(0, np.int64), np.zeros(0)
-            nothing = terms(starts_of(no_index, 0), no_index, no_index, *[no_number] * 3)
-            questions = Questions(
-                starts_of(no_index, examinees), nothing, 0.0, no_number, no_number
-            )
+            nothing = terms(starts_of(no_index, 0), no_index, no_index, *[no_number] * 4)
+            questions = Questions(starts_of(no_index, examinees), nothing, no_number, no_number)
         answers = Answers(
             np.zeros((len(questions.common_noise), 4)),
             np.zeros((examinees, curves.loadings.shape[1])),

@@ -6,13 +6,16 @@ import numpy as np
 
 from evenmark.arrays import Floats, Integers
 from scoring.engine.kernels import lanes
+from scoring.engine.kernels.cohort_moves import move_cohorts
 from scoring.engine.kernels.compiled import kernel, step
 from scoring.engine.kernels.dimension_moves import move_dimensions
-from scoring.engine.kernels.effect_moves import move_raters, move_scripts, move_spreads
+from scoring.engine.kernels.effect_moves import move_scripts, move_spreads
 from scoring.engine.kernels.functions import clip
 from scoring.engine.kernels.lanes import WIDTH
+from scoring.engine.kernels.lone_moves import move_lone_scripts
 from scoring.engine.kernels.positions import lone_variance, place_cells
 from scoring.engine.kernels.posterior import to_state
+from scoring.engine.kernels.rater_moves import move_raters
 from scoring.engine.kernels.response import blurred, mark_moments
 from scoring.engine.kernels.scale_moves import move_ability_units, move_origins, move_rater_unit
 from scoring.engine.kernels.structures import (
@@ -41,13 +44,13 @@ def _record_scores(
     out: Integers,
 ) -> None:
     """Each examinee's expected total from their linked group's average rater."""
-    natural, groups = work.natural, len(scoring.group_sizes)
+    natural, groups = work.natural, scoring.groups
     size = -(-groups // WIDTH) * WIDTH
     averages = np.zeros(2 * size, np.float32)
     for rater in range(len(scoring.rater_groups)):
         group = scoring.rater_groups[rater]
-        averages[group] += natural[at.severity + rater] / scoring.group_sizes[group]
-        averages[size + group] += natural[at.consistency + rater] / scoring.group_sizes[group]
+        averages[group] += natural[at.severity + rater] * scoring.rater_shares[rater]
+        averages[size + group] += natural[at.consistency + rater] * scoring.rater_shares[rater]
     for group in range(groups):
         averages[size + group] = math.exp(averages[size + group])
     halo, total = natural[at.spreads + MARKING] ** 2, lanes.repeat(0.0)
@@ -88,14 +91,19 @@ def advance(
     thinning: int,
     record: Record,
 ) -> None:
-    """Each iteration is one trajectory, then every move that needs no pass over the marks."""
+    """Each iteration is one trajectory, then the moves along what the marks leave open."""
     state, natural = chain.state, work.natural
     for iteration in range(iterations):
         transition(rng, blocks, at, prior, tuning, chain, work)
+        for _ in range(tuning.lone_moves):
+            move_lone_scripts(rng, blocks, at, prior, chain, work)
         if at.marking > at.cell:
-            move_scripts(rng, blocks, at, prior, state, natural, chain.velocity)
+            move_scripts(rng, blocks, at, prior, state, work, chain.velocity)
         if at.end > at.marking and natural[at.spreads + SEVERITY] != 0:
-            move_raters(rng, blocks, at, prior, state, natural, chain.velocity)
+            move_raters(rng, blocks, at, prior, state, work, chain.velocity)
+        has_every_cell = at.marking > at.cell and not prior.has_lone_scripts
+        if at.theta > at.cohort and (has_every_cell or len(prior.threshold_counts) == 1):
+            move_cohorts(rng, blocks, at, prior, state, work)
         move_spreads(rng, at, prior, state, natural)
         move_origins(rng, at, prior, state, natural)
         move_rater_unit(rng, at, prior, natural)

@@ -22,7 +22,7 @@ from scoring.engine.kernels.compiled import inlined, inner, kernel
 from scoring.engine.kernels.lanes import WIDTH, Lanes
 from scoring.engine.kernels.quadrature import average, nodes
 from scoring.engine.kernels.response import expected_mark
-from scoring.engine.kernels.structures import MARKING, Curves, Panels, Terms
+from scoring.engine.kernels.structures import Curves, Panels, Terms
 
 _REACH = 7.5
 _LANE_NUMBERS = np.arange(WIDTH, dtype=np.float32)
@@ -41,9 +41,8 @@ def _expected(
 ) -> tuple[Lanes, Lanes]:
     task, j = terms.task[n], terms.criterion[n]
     position = quality.slopes[task, j] * g - (terms.severity[n] + curves.task_difficulties[task])
-    return expected_mark(
-        curves, j, position, terms.consistency[n], quality.noise[task, j] * blurred
-    )
+    noise = quality.noise[task, j] + terms.halo[n] ** 2
+    return expected_mark(curves, j, position, terms.consistency[n], noise * blurred)
 
 
 @inner
@@ -59,7 +58,7 @@ def _shrinkage(
         variance += own.weight[n] ** 2 * average(
             _expected(curves, quality, own, n, nodes(), False)[1]
         )
-        halo += curves.spreads[MARKING] * rise / quality.slopes[own.task[n], own.criterion[n]]
+        halo += own.halo[n] * rise / quality.slopes[own.task[n], own.criterion[n]]
         if n + 1 == stop or marking[n + 1] != marking[n]:
             variance, halo = variance + halo * halo, 0.0
     return max(variance, 0.0) / max(slope, 1e-9)
@@ -101,11 +100,10 @@ def correct_marks(
                 lanes.load(panels.severity, panel),
                 lanes.load(panels.consistency, panel),
             )
-            usual, _ = expected_mark(curves, j, position - severity, slope, quality.noise[task, j])
-            position_theirs = lanes.repeat(position) - own.severity[n]
-            theirs, _ = expected_mark(
-                curves, j, position_theirs, own.consistency[n], quality.noise[task, j]
-            )
+            halo = lanes.load(panels.halo, panel)
+            noise = quality.noise[task, j] + halo * halo
+            usual, _ = expected_mark(curves, j, position - severity, slope, noise)
+            theirs, _ = _expected(curves, quality, own, n, lanes.repeat(g), True)
             out[n] = own.weight[n] * lanes.total((usual - theirs) * lanes.load(panels.share, panel))
 
 
@@ -116,13 +114,15 @@ def add_typical_totals(
     weights: Floats,
     severity: Floats,
     consistency: Floats,
+    halo: Floats,
     out: Floats,
 ) -> None:
-    """Add what such raters give a script on average. The last three hold whole vectors."""
+    """Add what such raters give a script on average. The last four hold whole vectors."""
     for entry in range(0, out.size, WIDTH):
         position, slope = 0.0 - lanes.load(severity, entry), lanes.load(consistency, entry)
-        totals = lanes.load(out, entry)
+        totals, spread = lanes.load(out, entry), lanes.load(halo, entry)
         for j in range(len(weights)):
             if weights[j] != 0:
-                totals += weights[j] * expected_mark(curves, j, position, slope, variances[j])[0]
+                noise = variances[j] + spread * spread
+                totals += weights[j] * expected_mark(curves, j, position, slope, noise)[0]
         lanes.store(out, entry, totals)

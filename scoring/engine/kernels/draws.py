@@ -8,7 +8,7 @@ from numba.np.random.generator_core import next_uint64
 from evenmark.arrays import Floats
 from scoring.engine.kernels import functions, lanes
 from scoring.engine.kernels.compiled import inlined, step
-from scoring.engine.kernels.lanes import WIDTH
+from scoring.engine.kernels.lanes import WIDTH, Lanes
 
 
 @step
@@ -40,6 +40,13 @@ def fill_normal(rng: np.random.Generator, out: Floats) -> None:
 def draw_shift(rng: np.random.Generator, precision: float, pull: float) -> float:
     """Draw t from the density exp(pull · t − precision · t² / 2)."""
     return pull / precision + rng.standard_normal() / math.sqrt(precision)
+
+
+@inlined
+def draw_shifts(precision: Lanes, pull: Lanes, noise: Lanes) -> Lanes:
+    """As `draw_shift`, from standard normal noise."""
+    sd = 1.0 / lanes.sqrt(precision + 1e-20)
+    return sd * (noise + sd * pull)
 
 
 @inlined

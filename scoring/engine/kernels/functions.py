@@ -2,10 +2,12 @@
 
 import math
 
-from evenmark.arrays import Floats
+import numpy as np
+
+from evenmark.arrays import Booleans, Floats, Integers
 from scoring.engine.kernels import lanes
 from scoring.engine.kernels.compiled import inlined
-from scoring.engine.kernels.lanes import Lanes
+from scoring.engine.kernels.lanes import WIDTH, Lanes
 
 _LOG_2 = math.log(2)
 
@@ -13,6 +15,26 @@ _LOG_2 = math.log(2)
 @inlined
 def add_to(array: Floats, start: int, values: Lanes) -> None:
     lanes.store(array, start, lanes.load(array, start) + values)
+
+
+@inlined
+def scatter(
+    array: Floats,
+    offset: int,
+    indices: Integers,
+    alike: Booleans,
+    row: int,
+    values: Lanes,
+    room: Floats,
+) -> None:
+    """Add each lane to `array[offset + indices[row, lane]]`. `alike` marks rows of one index."""
+    part = array[offset:]
+    if lanes.read(alike, row):
+        part[np.uint32(lanes.read(indices, row * WIDTH))] += lanes.total(values)
+    else:
+        lanes.store(room, 0, values)
+        for lane in range(WIDTH):
+            part[np.uint32(lanes.read(indices, row * WIDTH + lane))] += room[lane]
 
 
 @inlined

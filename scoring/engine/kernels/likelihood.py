@@ -7,9 +7,9 @@ the marks, weigh them, and hand the pulls back to the terms that placed them.
 from evenmark.arrays import Floats
 from scoring.engine.kernels import lanes
 from scoring.engine.kernels.compiled import inlined, inner
-from scoring.engine.kernels.functions import add_to
+from scoring.engine.kernels.functions import add_to, scatter
 from scoring.engine.kernels.lanes import WIDTH, Lanes, load, read, repeat, store
-from scoring.engine.kernels.positions import cell_effects, place_marks
+from scoring.engine.kernels.positions import cell_effects, place_marks, row_halos
 from scoring.engine.kernels.response import level_terms
 from scoring.engine.kernels.structures import (
     CELL,
@@ -89,33 +89,13 @@ def _pass_from_cells(
         if stop > effects:
             _pass_to_effect(state, gradient, work, effects + cell * WIDTH, at.spreads + CELL, pull)
     add_to(work.lane_sums, (at.tasks + read(blocks.slot_task, slot)) * WIDTH, 0.0 - script_pull)
+    if at.theta > at.cohort:
+        block = read(blocks.slot_block, slot)
+        cohorts, alike = blocks.block_cohorts, blocks.block_has_one_cohort
+        scatter(gradient, at.cohort, cohorts, alike, block, 0.0 - script_pull, work.row_gradients)
     if at.cell > at.script:
         entry = at.script + slot * WIDTH
         _pass_to_effect(state, gradient, work, entry, at.spreads + SCRIPT, script_pull)
-
-
-@inlined
-def _pass_to_raters(
-    blocks: Blocks,
-    at: Sections,
-    gradient: Floats,
-    work: Workspace,
-    row: int,
-    pull: Lanes,
-    tilt: Lanes,
-) -> None:
-    severities, consistencies = gradient[at.severity :], gradient[at.consistency :]
-    if read(blocks.row_has_one_rater, row):
-        rater = read(blocks.row_raters, row * WIDTH)
-        severities[rater] -= lanes.total(pull)
-        consistencies[rater] += lanes.total(tilt)
-    else:
-        store(work.row_gradients, 0, pull)
-        store(work.row_gradients, WIDTH, tilt)
-        for lane in range(WIDTH):
-            rater = read(blocks.row_raters, row * WIDTH + lane)
-            severities[rater] -= work.row_gradients[lane]
-            consistencies[rater] += work.row_gradients[WIDTH + lane]
 
 
 @inlined
@@ -131,6 +111,7 @@ def _pass_from_marks(
 ) -> None:
     """The reverse of `place_marks`."""
     natural, sums, terms, term = work.natural, work.lane_sums, work.mark_terms, 0
+    raters, alike, room = blocks.row_raters, blocks.row_has_one_rater, work.row_gradients
     for slot in range(read(blocks.tile_slots, tile), read(blocks.tile_slots, tile + 1)):
         first, first_row = read(blocks.slot_cells, slot), read(blocks.slot_rows, slot)
         cells = read(blocks.slot_cells, slot + 1) - first
@@ -150,13 +131,17 @@ def _pass_from_marks(
                 term, vector = term + 3 * WIDTH, vector + 1
             if at.end > at.marking:
                 marking = at.marking + row * WIDTH
-                _pass_to_effect(state, gradient, work, marking, at.spreads + MARKING, pull)
+                scaled = pull * row_halos(blocks, at, work, row)
+                _pass_to_effect(state, gradient, work, marking, at.spreads + MARKING, scaled)
+                by_halo = scaled * load(state, marking) * read(natural, at.spreads + MARKING)
+                scatter(gradient, at.halo, raters, alike, row, by_halo, room)
             if row == first_row and prior.has_lone_scripts:
                 lost = tilt * load(work.lone_shares, term // 3 - cells * WIDTH)
                 spread = at.spreads + CELL
                 add_to(sums, spread * WIDTH, lost * (-1 / read(natural, spread)))
                 tilt -= lost
-            _pass_to_raters(blocks, at, gradient, work, row, pull, tilt)
+            scatter(gradient, at.severity, raters, alike, row, 0.0 - pull, room)
+            scatter(gradient, at.consistency, raters, alike, row, tilt, room)
         _pass_from_cells(blocks, at, prior, state, gradient, work, slot)
 
 

@@ -1,7 +1,8 @@
 """From the parameters to each mark's distances from the thresholds on either side of it.
 
-The position of a mark is loadings · θ + script + cell + marking − task − severity, where each of
-the three effects is its spread times a standard normal entry of the state.
+The position of a mark is loadings · θ + script + cell + marking − task − cohort − severity. Each of
+the three effects is its spread times a standard normal entry of the state, and the marking's is
+also multiplied by its rater's halo.
 
 In a script with one marking, a cell's effect is only more noise in one mark. Where most scripts
 are so, sampling those effects would slow the spreads. Such scripts are then *lone*: their cell
@@ -21,6 +22,20 @@ from scoring.engine.kernels.structures import (
     Sections,
     Workspace,
 )
+
+
+@inlined
+def section(at: Sections, kind: int) -> tuple[int, int]:
+    """Where the entries that share this spread start and stop in a state."""
+    starts = (at.severity, at.consistency, at.halo, at.cohort, at.script, at.cell, at.marking)
+    stops = (at.consistency, at.halo, at.cohort, at.theta, at.cell, at.marking, at.end)
+    return starts[kind], stops[kind]
+
+
+@inlined
+def row_halos(blocks: Blocks, at: Sections, work: Workspace, row: int) -> Lanes:
+    raters = at.halo - at.consistency
+    return gather(work.factors, raters, raters, blocks.row_raters, row * WIDTH)
 
 
 @inlined
@@ -45,6 +60,9 @@ def place_cells(
     natural, first = work.natural, read(blocks.slot_cells, slot)
     theta = at.theta + read(blocks.slot_block, slot) * at.dimensions * WIDTH
     script = repeat(-read(natural, at.tasks + read(blocks.slot_task, slot)))
+    if at.theta > at.cohort:
+        block = read(blocks.slot_block, slot) * WIDTH
+        script -= gather(natural, at.cohort, at.theta - at.cohort, blocks.block_cohorts, block)
     if at.cell > at.script:
         script += read(natural, at.spreads + SCRIPT) * load(state, at.script + slot * WIDTH)
     effects, stop = cell_effects(blocks, at, slot)
@@ -69,7 +87,7 @@ def place_marks(
     vector: int,
 ) -> int:
     """Fill in `work.mark_terms` for a tile that starts at this vector; return where they stop."""
-    natural, raters, levels = work.natural, len(work.slopes), work.floors.shape[1]
+    natural, raters, levels = work.natural, at.halo - at.consistency, work.floors.shape[1]
     term = 0
     for slot in range(read(blocks.tile_slots, tile), read(blocks.tile_slots, tile + 1)):
         place_cells(blocks, at, prior, state, work, slot)
@@ -77,9 +95,10 @@ def place_marks(
         cells = read(blocks.slot_cells, slot + 1) - first
         for row in range(first_row, read(blocks.slot_rows, slot + 1)):
             shift = gather(natural, at.severity, raters, blocks.row_raters, row * WIDTH)
-            consistency = gather(work.slopes, 0, raters, blocks.row_raters, row * WIDTH)
+            consistency = gather(work.factors, 0, raters, blocks.row_raters, row * WIDTH)
             if at.end > at.marking:
-                shift -= read(natural, at.spreads + MARKING) * load(state, at.marking + row * WIDTH)
+                spread = read(natural, at.spreads + MARKING) * row_halos(blocks, at, work, row)
+                shift -= spread * load(state, at.marking + row * WIDTH)
             if row == first_row and prior.has_lone_scripts:
                 variance = lone_variance(blocks, at, natural, slot)
                 consistency = blurred(consistency, variance)

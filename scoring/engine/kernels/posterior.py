@@ -1,9 +1,9 @@
 """The posterior over the unconstrained state: transforms and priors around the likelihood.
 
 Loadings and the gaps between thresholds are softplus functions of the state. A spread may take
-either sign, which leaves the sampler no boundary at zero. A rater's parameter is its entry times
-spread / √(1 + information · spread²): for a rater of few marks that is the non-centred form,
-for one of many the centred form, and each is the better of the two there.
+either sign, which leaves the sampler no boundary at zero. A rater's or a cohort's parameter is its
+entry times spread / √(1 + information · spread²): with few marks that is the non-centred form,
+with many the centred form, and each is the better of the two there.
 """
 
 import math
@@ -13,9 +13,9 @@ from scoring.engine.kernels import functions, lanes
 from scoring.engine.kernels.compiled import inlined, inner, kernel
 from scoring.engine.kernels.lanes import WIDTH, Lanes
 from scoring.engine.kernels.likelihood import log_likelihood
+from scoring.engine.kernels.positions import section
 from scoring.engine.kernels.structures import (
-    CONSISTENCY,
-    SEVERITY,
+    SCRIPT,
     SPREADS,
     Blocks,
     Prior,
@@ -28,19 +28,14 @@ _KNEE = 0.5
 
 
 @inlined
-def _rater_range(at: Sections, kind: int) -> tuple[int, int]:
-    return (at.severity, at.consistency) if kind == SEVERITY else (at.consistency, at.theta)
-
-
-@inlined
 def _rater_shrinkage(at: Sections, prior: Prior, spread: float, entry: int) -> Lanes:
-    information = lanes.load(prior.rater_information, entry - at.severity)
+    information = lanes.load(prior.information, entry - at.severity)
     return 1.0 / (1.0 + information * (spread * spread))
 
 
 @inner
 def to_natural(at: Sections, prior: Prior, state: Floats, work: Workspace) -> None:
-    """Fill `work.natural` and `work.slopes` from the state."""
+    """Fill `work.natural` and `work.factors` from the state."""
     natural = work.natural
     for entry in range(0, at.tasks, WIDTH):
         free = lanes.load(state, entry) * (1 / _KNEE)
@@ -60,15 +55,15 @@ def to_natural(at: Sections, prior: Prior, state: Floats, work: Workspace) -> No
             work.ceilings[j, k] = work.floors[j, k + 1] = natural[first + k]
     for entry in range(at.tasks, at.severity):
         natural[entry] = state[entry]
-    for kind in (SEVERITY, CONSISTENCY):
+    for kind in range(SCRIPT):
         spread = state[at.spreads + kind]
-        start, stop = _rater_range(at, kind)
+        start, stop = section(at, kind)
         for entry in range(start, stop, WIDTH):
             scale = spread * lanes.sqrt(_rater_shrinkage(at, prior, spread, entry))
             lanes.store(natural, entry, scale * lanes.load(state, entry))
-    for entry in range(at.consistency, at.theta, WIDTH):
-        log_slope = functions.clip(lanes.load(natural, entry), -20.0, 20.0)
-        lanes.store(work.slopes, entry - at.consistency, functions.exp(log_slope))
+    for entry in range(at.consistency, at.cohort, WIDTH):
+        logarithm = functions.clip(lanes.load(natural, entry), -20.0, 20.0)
+        lanes.store(work.factors, entry - at.consistency, functions.exp(logarithm))
 
 
 @inlined
@@ -92,9 +87,9 @@ def to_state(at: Sections, prior: Prior, natural: Floats, state: Floats) -> None
             state[entry] = _unconstrained(natural[entry] - natural[entry - 1])
     for entry in range(at.tasks, at.severity):
         state[entry] = natural[entry]
-    for kind in (SEVERITY, CONSISTENCY):
+    for kind in range(SCRIPT):
         spread = natural[at.spreads + kind]
-        start, stop = _rater_range(at, kind)
+        start, stop = section(at, kind)
         for entry in range(start, stop if spread != 0 else start, WIDTH):
             scale = spread * lanes.sqrt(_rater_shrinkage(at, prior, spread, entry))
             lanes.store(state, entry, lanes.load(natural, entry) / scale)
@@ -151,11 +146,11 @@ def _rater_terms(
     at: Sections, prior: Prior, state: Floats, gradient: Floats, with_value: bool
 ) -> float:
     value = 0.0
-    for kind in (SEVERITY, CONSISTENCY):
+    for kind in range(SCRIPT):
         spread, by_spread = state[at.spreads + kind], lanes.repeat(0.0)
-        start, stop = _rater_range(at, kind)
+        start, stop = section(at, kind)
         for entry in range(start, stop, WIDTH):
-            information = lanes.load(prior.rater_information, entry - at.severity)
+            information = lanes.load(prior.information, entry - at.severity)
             shrinkage = _rater_shrinkage(at, prior, spread, entry)
             root, free = lanes.sqrt(shrinkage), lanes.load(state, entry)
             pull, square = lanes.load(gradient, entry) * root, free * free * shrinkage

@@ -13,7 +13,7 @@ from scoring.engine.kernels import functions, lanes
 from scoring.engine.kernels.compiled import inner, step
 from scoring.engine.kernels.quadrature import average, nodes
 from scoring.engine.kernels.response import UNBOUNDED, level_terms
-from scoring.engine.kernels.structures import MARKING, Curves, Terms
+from scoring.engine.kernels.structures import Curves, Terms
 
 _MOST_SWEEPS = 100
 _DAMPING = 0.8
@@ -69,7 +69,6 @@ def posterior_of(
     their log likelihood at the mean. The marking effects are integrated out one by one.
     """
     count, size = stop - first, design.shape[1]
-    halo = curves.spreads[MARKING] ** 2
     cell, owner = np.empty(count, np.int64), np.empty(count, np.int64)
     floor, ceiling, slope = np.empty(count), np.empty(count), np.empty(count)
     precision, pull = np.empty(count), np.empty(count)
@@ -87,6 +86,9 @@ def posterior_of(
         pull[n] = precision[n] * (low + high) / 2
 
     markings = owner[-1] + 1 if count else 0
+    halos = np.zeros(markings)
+    for n in range(count):
+        halos[owner[n]] = given.halo[first + n] ** 2
     mean, linear, covariance = np.zeros(size), np.zeros(size), np.zeros((size, size))
     shared, spread_shared = np.zeros((markings, size)), np.zeros((markings, size))
     halo_variance, halo_pull = np.zeros(markings), np.zeros(markings)
@@ -110,8 +112,8 @@ def posterior_of(
         for c in range(len(design)):
             _add_site(covariance, linear, design[c], cell_precision[c], cell_pull[c])
         for m in range(markings):
-            widening = 1 + halo * halo_variance[m]
-            halo_variance[m] = halo / widening
+            widening = 1 + halos[m] * halo_variance[m]
+            halo_variance[m] = halos[m] / widening
             evidence += 0.5 * (halo_variance[m] * halo_pull[m] ** 2 - math.log(widening))
             _add_site(
                 covariance, linear, shared[m], -halo_variance[m], -halo_variance[m] * halo_pull[m]

@@ -70,7 +70,7 @@ def mark_moments(
 
 @inlined
 def expected_mark(
-    curves: Curves, j: int, position: Lanes, consistency: Lanes, noise: float
+    curves: Curves, j: int, position: Lanes, consistency: Lanes, noise: Lanes
 ) -> tuple[Lanes, Lanes]:
     """A mark's mean and variance on criterion j, where the position has this much more variance."""
     slope = blurred(lanes.repeat(consistency * curves.discriminations[j]), noise)

@@ -14,9 +14,12 @@ from scoring.engine.kernels.compiled import any_int, inner, step
 from scoring.engine.kernels.draws import draw_log_stretch, draw_shift
 from scoring.engine.kernels.functions import add_to
 from scoring.engine.kernels.lanes import WIDTH
+from scoring.engine.kernels.positions import section
 from scoring.engine.kernels.posterior import loading_centre
 from scoring.engine.kernels.structures import (
+    COHORT,
     CONSISTENCY,
+    LOG_KINDS,
     SCRIPT,
     SEVERITY,
     SPREADS,
@@ -75,7 +78,7 @@ def _trade_with_thresholds(
 def move_origins(
     rng: np.random.Generator, at: Sections, prior: Prior, state: Floats, natural: Floats
 ) -> None:
-    """Shift the thresholds against each dimension, against the raters, and against the tasks."""
+    """Shift the thresholds against each dimension, and against raters, cohorts and tasks."""
     stride = at.dimensions * WIDTH
     for d in range(at.dimensions):
         start = at.theta + d * WIDTH
@@ -83,13 +86,14 @@ def move_origins(
         amount = _trade_with_thresholds(rng, at, prior, natural, float(prior.examinees), pull, d)
         shift(state, prior, start, at.script, stride, amount)
     everything = any_int(-1)
-    variance = float(natural[at.spreads + SEVERITY]) ** 2
-    if variance > 0:
-        pull = -sum_of(natural, at.severity, at.consistency, WIDTH) / variance
-        amount = _trade_with_thresholds(
-            rng, at, prior, natural, prior.raters / variance, pull, everything
-        )
-        shift(natural, prior, at.severity, at.consistency, WIDTH, amount)
+    for kind in (SEVERITY, COHORT):
+        variance = float(natural[at.spreads + kind]) ** 2
+        if variance > 0:
+            start, stop = section(at, kind)
+            precision = prior.spread_members[kind] / variance
+            pull = -sum_of(natural, start, stop, any_int(WIDTH)) / variance
+            amount = _trade_with_thresholds(rng, at, prior, natural, precision, pull, everything)
+            shift(natural, prior, start, stop, any_int(WIDTH), amount)
     if prior.tasks > 1:
         tasks, variance = natural[at.tasks : at.spreads], prior.task_sd**2
         amount = _trade_with_thresholds(
@@ -142,7 +146,7 @@ def _difficulty_terms(at: Sections, prior: Prior, natural: Floats) -> tuple[floa
             grown += (natural[entry] / prior.task_sd) ** 2
             members += 1
     for kind in range(SPREADS):
-        if kind != CONSISTENCY and prior.spread_sds[kind] > 0:
+        if kind not in LOG_KINDS and prior.spread_sds[kind] > 0:
             grown += (natural[at.spreads + kind] / prior.spread_sds[kind]) ** 2
             members += 1
     spread = natural[at.spreads + SEVERITY]
@@ -154,16 +158,17 @@ def _difficulty_terms(at: Sections, prior: Prior, natural: Floats) -> tuple[floa
 
 @inner
 def _stretch_difficulties(at: Sections, prior: Prior, natural: Floats, factor: float) -> None:
-    """Multiply the thresholds, the tasks, the severities and the sampled spreads."""
+    """Multiply the thresholds, the tasks, the severities, the cohorts and the sampled spreads."""
     for j in range(len(prior.threshold_counts)):
         for k in range(prior.threshold_counts[j]):
             natural[j * at.width + at.dimensions + k] *= factor
     for entry in range(at.tasks, at.spreads):
         natural[entry] *= factor
     for kind in range(SPREADS):
-        if kind != CONSISTENCY and prior.spread_sds[kind] > 0:
+        if kind not in LOG_KINDS and prior.spread_sds[kind] > 0:
             natural[at.spreads + kind] *= factor
     multiply(natural, at.severity, at.consistency, factor)
+    multiply(natural, at.cohort, at.theta, factor)
 
 
 @step
@@ -178,7 +183,7 @@ def move_rater_unit(rng: np.random.Generator, at: Sections, prior: Prior, natura
     first = any_int(0)
     precision, pull = loading_terms(at, prior, natural, first, at.dimensions)
     precision += prior.raters / variance
-    pull += sum_of(natural, at.consistency, at.theta, WIDTH) / variance
+    pull += sum_of(natural, at.consistency, at.halo, any_int(WIDTH)) / variance
     if prior.loading_is_slope:
         t = draw_shift(rng, precision, pull)
     else:
@@ -186,7 +191,7 @@ def move_rater_unit(rng: np.random.Generator, at: Sections, prior: Prior, natura
         t = draw_log_stretch(rng, (grown, crossed, 0.0, pull + members, precision), members)
         _stretch_difficulties(at, prior, natural, math.exp(t))
     multiply_loadings(at, prior, natural, first, at.dimensions, math.exp(t))
-    shift(natural, prior, at.consistency, at.theta, WIDTH, -t)
+    shift(natural, prior, at.consistency, at.halo, any_int(WIDTH), -t)
 
 
 @step

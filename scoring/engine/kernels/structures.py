@@ -4,8 +4,10 @@ from typing import NamedTuple
 
 from evenmark.arrays import Booleans, Floats, Integers
 
-SEVERITY, CONSISTENCY, SCRIPT, CELL, MARKING = range(5)
-SPREADS = 5
+SEVERITY, CONSISTENCY, HALO, COHORT, SCRIPT, CELL, MARKING = range(7)
+SPREADS = 7
+LOG_KINDS = (CONSISTENCY, HALO)
+"""These are logarithms of factors. The other kinds are terms of a position."""
 
 
 class Blocks(NamedTuple):
@@ -15,6 +17,9 @@ class Blocks(NamedTuple):
     task's criteria and a row for each marking, and a row has a vector of levels for each cell.
     """
 
+    block_cohorts: Integers
+    """Shaped (block, lane)."""
+    block_has_one_cohort: Booleans
     tile_slots: Integers
     """A tile is a run of slots whose marks fit in the processor's first cache."""
     slot_block: Integers
@@ -48,6 +53,8 @@ class Sections(NamedTuple):
     spreads: int
     severity: int
     consistency: int
+    halo: int
+    cohort: int
     theta: int
     script: int
     cell: int
@@ -78,8 +85,8 @@ class Prior(NamedTuple):
     spread_sds: Floats
     """The scale of each spread's half-normal prior; zero where the spread is fixed."""
     spread_members: Integers
-    rater_information: Floats
-    """Roughly what the marks tell of each severity and then each log consistency."""
+    information: Floats
+    """Roughly what the marks tell of each entry from `severity` up to `theta`."""
     rater_markings: Floats
     size: int
     """How many entries of a state are sampled."""
@@ -91,8 +98,9 @@ class Workspace(NamedTuple):
     """One chain's scratch arrays."""
 
     natural: Floats
-    """The parameters before `theta` as the model states them, with consistency as a logarithm."""
-    slopes: Floats
+    """The parameters before `theta` as the model states them, with factors as logarithms."""
+    factors: Floats
+    """Each rater's consistency, then each one's halo."""
     lane_sums: Floats
     floors: Floats
     ceilings: Floats
@@ -127,6 +135,7 @@ class Tuning(NamedTuple):
 
     metric: Metric
     integrator: Integrator
+    lone_moves: int
     length: float
     gain: float
     """How fast the step size follows the acceptance rate; zero after warm-up."""
@@ -141,7 +150,8 @@ class Scoring(NamedTuple):
     slot_groups: Integers
     """Both shaped (slot, lane)."""
     rater_groups: Integers
-    group_sizes: Floats
+    rater_shares: Floats
+    groups: int
 
 
 class Chain(NamedTuple):
@@ -186,6 +196,7 @@ class Panels(NamedTuple):
 
     severity: Floats
     consistency: Floats
+    halo: Floats
     share: Floats
 
 
@@ -197,4 +208,6 @@ class Terms(NamedTuple):
     criterion: Integers
     severity: Floats
     consistency: Floats
+    halo: Floats
+    """The standard deviation of the rater's marking effects."""
     weight: Floats

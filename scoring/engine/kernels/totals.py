@@ -23,8 +23,7 @@ class Questions(NamedTuple):
     starts: Integers
     """Where each examinee's questions start."""
     terms: Terms
-    averaged_noise: float
-    """Noise that the expected total is averaged over."""
+    """Their expected marks are averaged over their `halo`."""
     common_noise: Floats
     """Noise that moves all a question's marks together, and counts towards its doubt."""
     rater_doubt: Floats
@@ -91,7 +90,7 @@ def _answer(
         centres[n - first], variances[n - first] = centre, dot(row, spread)
         sd = math.sqrt(variances[n - first] + questions.common_noise[question])
         marks, _ = expected_mark(
-            curves, j, centre + sd * nodes(), terms.consistency[n], questions.averaged_noise
+            curves, j, centre + sd * nodes(), terms.consistency[n], terms.halo[n] ** 2
         )
         slope = terms.weight[n] * (max(average(marks * nodes()), 0.0) / sd + 1e-9)
         steepness += slope
@@ -108,7 +107,7 @@ def _answer(
         j, centre, weight = terms.criterion[n], centres[n - first], terms.weight[n]
         along = (dot(design[cell_of[terms.task[n], j]], spread) + common * steepness) / sd
         across = max(variances[n - first] + common - along * along, 0.0)
-        blur, consistency = across + questions.averaged_noise, terms.consistency[n]
+        blur, consistency = across + terms.halo[n] ** 2, terms.consistency[n]
         totals += weight * expected_mark(curves, j, centre + along * nodes(), consistency, blur)[0]
         ends = centre + along * lanes.load(_INTERVAL, 0)
         bounds += weight * expected_mark(curves, j, ends, consistency, blur)[0]

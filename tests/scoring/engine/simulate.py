@@ -15,8 +15,11 @@ class Truth:
     severity: np.ndarray
     consistency: np.ndarray
     task_difficulty: np.ndarray
-    spreads: tuple = (0, 0, 0, 0, 0)
-    """Of severity, log consistency, and the script, cell and marking effects."""
+    spreads: tuple = (0, 0, 0)
+    """Of the script, cell and marking effects."""
+    halo: np.ndarray | float = 1.0
+    cohort: np.ndarray | float = 0.0
+    """Each rater's halo, and the term of each examinee's cohort."""
     loading_is_slope: bool = False
 
 
@@ -39,7 +42,7 @@ def typical(rng, examinees, raters, criteria=3, levels=5, tasks=1, loadings=None
         severity=rng.normal(0, 0.8, raters),
         consistency=rng.lognormal(0, 0.2, raters),
         task_difficulty=np.linspace(-0.5, 0.5, tasks) * (tasks > 1),
-        spreads=(0.8, 0.2, 0.7 * (tasks > 1), 0.5, 0.7),
+        spreads=(0.7 * (tasks > 1), 0.5, 0.7),
     )
 
 
@@ -47,7 +50,7 @@ def mark(rng, truth, markings):
     """Each mark counts the thresholds that its position, with logistic noise, lies above."""
     examinee, task, rater = markings.T
     (criteria, steps), tasks = truth.thresholds.shape, len(truth.task_difficulty)
-    script_sd, cell_sd, marking_sd = truth.spreads[2:]
+    script_sd, cell_sd, marking_sd = truth.spreads
     work = rng.normal(0, script_sd, (len(truth.theta), tasks, 1))
     work = work + rng.normal(0, cell_sd, (len(truth.theta), tasks, criteria))
     slope = truth.consistency[rater, None]
@@ -57,7 +60,9 @@ def mark(rng, truth, markings):
         ability = truth.theta @ truth.loadings.T
     against = truth.severity[rater] + truth.task_difficulty[task]
     position = ability[examinee] + work[examinee, task]
-    position += rng.normal(-against, marking_sd)[:, None]
+    against = against + np.resize(truth.cohort, len(truth.theta))[examinee]
+    halo = marking_sd * np.resize(truth.halo, len(truth.severity))[rater]
+    position += rng.normal(-against, halo)[:, None]
     position += rng.logistic(size=position.shape) / slope
     scores = np.sum(position[..., None] > truth.thresholds, -1)
 

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from scipy.special import expit, log_expit
 
+from scoring.engine.cohorts import cohorts_of
 from scoring.engine.kernels.posterior import log_posterior
 from scoring.engine.marks import Marks
 from scoring.engine.models import model_for
@@ -21,6 +22,7 @@ CASES = {
     "mgrm": ("mgrm", 3, {}),
     "default": ("evenmark", 2, {"each": [1, 2, 3], "tasks": 2}),
     "mostly single-marked": ("evenmark", 2, {"each": [1, 1, 1, 2, 3], "tasks": 2}),
+    "cohorts": ("evenmark", 2, {"raters": 3}),
     "single-marked": ("evenmark", 1, {"each": 1}),
     "one criterion": ("evenmark", 1, {"criteria": 1}),
     "long scale, some raters": ("evenmark", 1, {"levels": 32, "raters": 40}),
@@ -66,15 +68,18 @@ def criteria_of(problem, state):
 def plain_density(problem, state):
     at, marks, model, blocks = problem.at, problem.marks, problem.model, problem.layout.blocks
     loadings, bounds, value = criteria_of(problem, state)
-    tasks, spreads = state[at.tasks : at.spreads], state[at.spreads : at.spreads + 5]
+    tasks, spreads = state[at.tasks : at.spreads], state[at.spreads : at.spreads + 7]
     value -= 0.5 * (np.sum(state[at.theta :] ** 2) + np.sum(tasks**2) / model.task_sd**2)
     for spread, prior in zip(spreads, model.spreads, strict=True):
         value -= 0.5 * (spread / prior.scale) ** 2 if prior.is_learned else 0
-    entries = state[at.severity : at.theta].reshape(2, -1)
-    information = problem.prior.rater_information.reshape(2, -1).astype(float)
-    widths = np.sqrt(1 + information * spreads[:2, None] ** 2)
-    value -= np.sum(0.5 * (entries / widths) ** 2 + np.log(widths))
-    severity, log_consistency = entries / widths * spreads[:2, None]
+    bounds_of = (at.severity, at.consistency, at.halo, at.cohort, at.theta)
+    own_spreads = np.repeat(spreads[:4], np.diff(bounds_of))
+    widths = np.sqrt(1 + problem.prior.information * own_spreads**2)
+    standard = state[at.severity : at.theta] / widths
+    value -= np.sum(0.5 * standard**2 + np.log(widths))
+    severity, log_consistency, log_halo, cohort = np.split(
+        standard * own_spreads, np.array(bounds_of[1:-1]) - at.severity
+    )
 
     slot, lane = np.divmod(problem.layout.script_places[marks.script], 16)
     theta = state[at.theta : at.script].reshape(-1, at.dimensions, 16)
@@ -85,16 +90,19 @@ def plain_density(problem, state):
     else:
         position = np.sum(theta * loadings[marks.criterion], 1)
     position = position - severity[marks.rater] - tasks[marks.task]
-    if model.spreads[2].scale:
-        position += spreads[2] * state[at.script + 16 * slot + lane]
+    if len(cohort):
+        position -= cohort[cohorts_of(marks)[marks.examinee]]
     if model.spreads[4].scale:
+        position += spreads[4] * state[at.script + 16 * slot + lane]
+    if model.spreads[6].scale:
         nth = marks.marking - marks.marking[marks.script_starts][marks.script]
-        position += spreads[4] * state[at.marking + 16 * (blocks.slot_rows[slot] + nth) + lane]
+        halo = spreads[6] * np.exp(log_halo[marks.rater])
+        position += halo * state[at.marking + 16 * (blocks.slot_rows[slot] + nth) + lane]
         repeated = np.bincount(marks.script, nth) > 0
         shared = repeated[marks.script] | (repeated.mean() >= 0.5)
         cell = at.cell + 16 * (blocks.slot_effects[slot] + marks.criterion) + lane
-        position[shared] += spreads[3] * state[cell[shared]]
-        slope = slope / np.sqrt(1 + ~shared * (slope * spreads[3] / 1.702) ** 2)
+        position[shared] += spreads[5] * state[cell[shared]]
+        slope = slope / np.sqrt(1 + ~shared * (slope * spreads[5] / 1.702) ** 2)
     level = marks.score.astype(int)
     at_least, above = (
         expit(slope * (position - bounds[marks.criterion, k])) for k in (level, level + 1)

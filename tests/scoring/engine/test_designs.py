@@ -117,3 +117,9 @@ def test_progress_never_falls_and_an_exception_from_it_stops_the_run():
 
     with pytest.raises(TimeoutError):
         score_ratings(exam(1)[1], on_progress=cancel)
+
+
+@pytest.mark.parametrize("tasks", [1, 2])
+def test_a_handful_of_second_markings_converges_soon(tasks):
+    ratings = exam(2, examinees=300, each=[2] + [1] * 49, tasks=tasks)[1]
+    assert converged(ratings).convergence.draws < 4000

@@ -19,7 +19,7 @@ def test_corrected_scores_are_nearer_the_truth_and_their_intervals_honest():
     rng = np.random.default_rng(1)
     truth = typical(rng, 600, 8)
     truth.severity -= truth.severity.mean()
-    truth.spreads = (0, 0, 0, 0, 0.7)
+    truth.spreads = (0, 0, 0.7)
     scores = converged(mark(rng, truth, deal(rng, 600, 8, [1, 2]))).scores
     average = replace(truth, severity=np.zeros(400), consistency=np.ones(400))
     deserved = 3 * mark(rng, average, deal(rng, 600, 400, 400)).score.reshape(600, -1).mean(1)
@@ -53,6 +53,38 @@ def test_only_raters_who_stand_out_are_flagged_whoever_is_the_reference():
     )
 
 
+@pytest.mark.parametrize("shared_scripts", [1, 5])
+def test_a_strong_class_is_not_taken_for_a_lenient_tutor(shared_scripts):
+    covered, kept = [], []
+    for seed in range(10):
+        rng = np.random.default_rng(seed)
+        truth = replace(typical(rng, 200, 2), severity=np.zeros(2), consistency=np.ones(2))
+        truth.theta += np.repeat([[-0.5], [0.5]], 100, 0)
+        own = [(i, 0, i // 100) for i in range(200)] + [(i, 0, 1) for i in range(shared_scripts)]
+        result = converged(mark(rng, truth, np.array(own)))
+        severity, scores = result.raters.severity, result.scores
+        covered.append(severity.lower[0] < 0 < severity.upper[0])
+        raw, adjusted = (np.diff(s.reshape(2, -1).mean(1)) for s in (scores.raw, scores.adjusted))
+        kept.append(adjusted / raw)
+    assert sum(covered) >= 7
+    assert np.mean(kept) > 0.5
+
+
+def called_inconsistent(marks_of_last_rater):
+    _, ratings = exam(6, examinees=200, raters=4, criteria=4)
+    score = np.where(ratings.rater == 3, marks_of_last_rater[ratings.examinee], ratings.score)
+    flags = converged(replace(ratings, score=score)).raters.flags
+    return [rater for rater, own in enumerate(flags) if "inconsistent" in own]
+
+
+def test_a_rater_who_guesses_an_overall_level_is_called_inconsistent():
+    assert called_inconsistent(np.random.default_rng(1).integers(5, size=200)) == [3]
+
+
+def test_a_rater_who_gives_everyone_the_same_casts_no_blame_on_the_others():
+    assert set(called_inconsistent(np.full(200, 2))) <= {3}
+
+
 def test_two_skills_are_found_and_their_draws_aligned():
     truth, ratings = exam(4, examinees=300, each=3, loadings=TWO_SKILLS)
     fit = score_ratings(ratings)
@@ -66,7 +98,7 @@ def test_two_skills_are_found_and_their_draws_aligned():
 
 def test_halo_is_not_taken_for_a_dimension():
     rng = np.random.default_rng(5)
-    truth = replace(typical(rng, 300, 6, criteria=6), spreads=(0, 0, 0, 0.5, 2.0))
+    truth = replace(typical(rng, 300, 6, criteria=6), spreads=(0, 0.5, 2.0))
     assert converged(mark(rng, truth, deal(rng, 300, 6, 2))).dimensions == 1
 
 

@@ -5,10 +5,12 @@ import pytest
 from scipy import stats
 
 from scoring.engine.api import score_ratings
+from scoring.engine.cohorts import cohorts_of
+from scoring.engine.marks import Marks
 from scoring.engine.options import Options
-from tests.scoring.engine.simulate import Truth, deal, mark
+from tests.scoring.engine.simulate import Truth, deal, mark, typical
 
-EXAMINEES, RATERS, CRITERIA = 14, 4, 3
+EXAMINEES, RATERS, CRITERIA = 20, 3, 3
 SIMULATIONS = 300
 FALSE_ALARM = 1e-3
 
@@ -19,9 +21,9 @@ def ordered_normals(rng, reach, sd):
     return drawn
 
 
-def paper_prior(rng, model, dimensions, tasks):
+def paper_prior(rng, model, dimensions, tasks, cohorts):
     has_raters = model in ("yagi-uto", "uto-ueno")
-    return Truth(
+    truth = Truth(
         theta=rng.normal(size=(EXAMINEES, dimensions)),
         loadings=rng.lognormal(0, 0.5, (CRITERIA, dimensions)),
         thresholds=np.array([ordered_normals(rng, 1.5, 1) for _ in range(CRITERIA)]),
@@ -29,35 +31,37 @@ def paper_prior(rng, model, dimensions, tasks):
         consistency=rng.lognormal(0, 0.5 * has_raters, RATERS),
         task_difficulty=np.zeros(tasks),
         loading_is_slope=model in ("uto-ueno", "grm"),
+        halo=np.ones(RATERS),
     )
+    return truth, np.zeros(7)
 
 
-def default_prior(rng, model, dimensions, tasks):
-    spreads = np.abs(rng.normal(0, [1, 0.3, 1.5 * (tasks > 1), 1.5, 1.5]))
-    return Truth(
+def default_prior(rng, model, dimensions, tasks, cohorts):
+    scales = [1, 0.3, 0.5, 1 * cohorts.any(), 1.5 * (tasks > 1), 1.5, 1.5]
+    spreads = np.abs(rng.normal(0, scales))
+    truth = Truth(
         theta=rng.normal(size=(EXAMINEES, dimensions)),
         loadings=rng.lognormal(rng.normal(), 0.5, (CRITERIA, dimensions)),
         thresholds=np.array([ordered_normals(rng, 1.5 * 2**0.5, 4) for _ in range(CRITERIA)]),
         severity=rng.normal(0, spreads[0], RATERS),
         consistency=rng.lognormal(0, spreads[1], RATERS),
         task_difficulty=rng.normal(0, 2 * (tasks > 1), tasks),
-        spreads=spreads,
+        spreads=spreads[4:],
+        halo=rng.lognormal(0, spreads[2], RATERS),
+        cohort=rng.normal(0, spreads[3], cohorts.max() + 1)[cohorts],
     )
+    return truth, spreads
 
 
 def identified(values, loading_is_slope):
     """What the marks can tell, free of the origin, unit and rotation; one on each last index."""
-    theta, loadings, thresholds, severity, consistency, tasks, spreads = (
-        np.asarray(values[name], float)
-        for name in (
-            *("theta", "loadings", "thresholds", "severity"),
-            *("consistency", "task_difficulty", "spreads"),
-        )
-    )
+    names = ("theta", "loadings", "thresholds", "severity", "consistency", "halo")
+    theta, loadings, thresholds, severity, consistency, halo = (values[name] for name in names)
+    tasks, spreads = values["task_difficulty"], values["spreads"]
     slope = np.exp(np.log(consistency).mean(-1))
     unit = 1 if loading_is_slope else slope
     ability = np.sum(theta[..., :3, :] * loadings[..., :1, :], -1)
-    origin = severity.mean(-1) + tasks.mean(-1)
+    origin = severity.mean(-1) + tasks.mean(-1) + np.mean(values.get("cohort", 0))
     return {
         "ability": ability[..., 0] * slope,
         "gap in ability": (ability[..., 1] - ability[..., 2]) * slope,
@@ -69,8 +73,12 @@ def identified(values, loading_is_slope):
         "severity": (severity[..., 0] - severity.mean(-1)) * unit,
         "consistency": np.log(consistency[..., 1] / slope),
         "task": (tasks[..., 0] - tasks.mean(-1)) * unit,
-        "spread of consistency": spreads[..., 1],
-        **{f"spread {kind}": spreads[..., kind] * unit for kind in (0, 2, 3, 4)},
+        "halo against loading": spreads[..., 6]
+        * halo[..., 0]
+        / np.linalg.norm(loadings, axis=(-1, -2)),
+        "halo": spreads[..., 6] * halo[..., 2] * unit,
+        **{f"spread {kind}": spreads[..., kind] for kind in (1, 2)},
+        **{f"spread {kind}": spreads[..., kind] * unit for kind in (0, 3, 4, 5)},
     }
 
 
@@ -78,13 +86,18 @@ def smallest_p(prior, model, dimensions, tasks, each):
     """Over the quantities, with Bonferroni's correction: are the ranks off centre, or bunched?"""
     rng, ranks = np.random.default_rng(1), {}
     markings = deal(rng, EXAMINEES, RATERS, each, tasks)
+    cohorts = cohorts_of(
+        Marks.of(mark(rng, typical(rng, EXAMINEES, RATERS, tasks=tasks), markings))
+    )
+    assert cohorts.any() or model != "evenmark"
     for seed in range(SIMULATIONS):
-        truth = prior(rng, model, dimensions, tasks)
+        truth, spreads = prior(rng, model, dimensions, tasks, cohorts)
         options = Options(model, dimensions, seed, max_draws=128)
         draws = score_ratings(mark(rng, truth, markings), options, keep_theta=True).draws()
         drawn = identified(draws, truth.loading_is_slope)
-        for name, value in identified(vars(truth), truth.loading_is_slope).items():
-            if value != 0:
+        true = identified({**vars(truth), "spreads": spreads}, truth.loading_is_slope)
+        for name, value in true.items():
+            if abs(value) > 1e-12:
                 ranks.setdefault(name, []).append(np.mean(drawn[name] < value))
     tests = {
         (name, kind): stats.kstest(shares, "uniform").pvalue
@@ -104,6 +117,7 @@ def smallest_p(prior, model, dimensions, tasks, each):
         (default_prior, "evenmark", 2, 1, [2, 3]),
         (default_prior, "evenmark", 1, 2, [2, 2, 3, 1, 1]),
         (default_prior, "evenmark", 1, 2, [1, 1, 3]),
+        (default_prior, "evenmark", 2, 1, [1, 1, 2]),
     ],
     ids=lambda case: f"{case[1]}, {case[2]} dimensions, {case[3]} tasks, {case[4]} raters",
 )
@@ -114,9 +128,9 @@ def test_truth_ranks_uniformly(case):
 
 def test_the_check_notices_a_wrong_prior():
     def wider_severity(*arguments):
-        truth = paper_prior(*arguments)
+        truth, spreads = paper_prior(*arguments)
         truth.severity *= 3
-        return truth
+        return truth, spreads
 
     p, (name, _) = smallest_p(wider_severity, "yagi-uto", 1, 1, 1)
     assert p < FALSE_ALARM

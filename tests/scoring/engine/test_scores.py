@@ -11,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from assessment.ratings import Mark, Ratings
+from evenmark.errors import InputError
 from scoring.engine.api import apply_calibration, score_ratings
 from scoring.engine.options import MODELS, Options
 from tests.scoring.engine.simulate import deal, exam, mark, typical
@@ -80,6 +81,12 @@ def test_a_late_script_moves_nobody_else(script):
     assert np.array_equal(table(with_late)[:-1], table(result.scores))
 
 
+@pytest.mark.parametrize("stored", [{"format": 1}, {"format": 2}, None])
+def test_a_damaged_calibration_is_refused(stored):
+    with pytest.raises(InputError, match="not a calibration"):
+        apply_calibration(stored, fitted()[0])
+
+
 def test_a_calibration_survives_json():
     ratings, result = fitted()
     stored = json.loads(json.dumps(result.calibration, allow_nan=False))
@@ -126,6 +133,28 @@ def test_a_raters_repeat_is_averaged_within_that_rater_first():
     again = [each._replace(time="later") for each in marks_of({"r0000": [4, 4, 4]})]
     scores = scored(marks_of({"r0000": [2, 2, 2], "r0001": [1, 1, 1]}) + again)
     assert scores.raw.tolist() == [6]
+
+
+def test_a_time_on_every_mark_does_not_split_a_marking():
+    ratings, result = fitted()
+    stamps = np.random.default_rng(1).permutation(len(ratings.score))
+    stamped = replace(ratings, time=stamps, times=tuple(f"{n:04}" for n in range(len(stamps))))
+    assert np.array_equal(table(converged(stamped).scores), table(result.scores))
+
+
+def test_a_guest_who_marks_a_few_scripts_barely_moves_the_others():
+    ratings = exam(3, examinees=60, raters=2)[1]
+    guest = [Mark(ratings.examinees[0], "guest", name, 0, "t0") for name in CRITERIA]
+    scores = converged(Ratings.from_marks(as_marks(ratings) + guest, ratings.rubric)).scores
+    assert np.abs(scores.adjusted - scores.raw)[1:].max() < 0.1
+
+
+def test_a_criterion_of_no_weight_need_not_be_marked():
+    ratings = fitted()[0]
+    criteria = (replace(ratings.rubric.criteria[0], weight=0), *ratings.rubric.criteria[1:])
+    ratings = replace(ratings, rubric=replace(ratings.rubric, criteria=criteria))
+    scores = converged(rows(ratings, (ratings.criterion > 0) | (ratings.examinee > 9))).scores
+    assert np.isfinite(scores.adjusted).all()
 
 
 def test_weights_and_optional_tasks_set_the_total():
@@ -197,3 +226,4 @@ def test_an_unconverged_fit_gives_no_grades():
     assert np.array_equal(result.scores.raw, fitted()[1].scores.raw)
     assert np.isnan(table(result.scores)[:, 1:]).all()
     assert result.calibration == {}
+    assert not any(result.raters.flags)

@@ -1,0 +1,25 @@
+"""The average rater of each linked group."""
+
+import numpy as np
+
+from evenmark.arrays import Floats, Integers
+
+
+def rater_shares(markings: Integers, groups: Integers) -> Floats:
+    """Each rater's share in their group's average.
+
+    Raters count alike, but for those with under half the usual load, who count in proportion:
+    a guest who marks one script must not move everybody else's grade.
+    """
+    loads = np.maximum(markings, 1).astype(float)
+    usual = np.bincount(groups, loads**2)[groups] / np.bincount(groups, loads)[groups]
+    weights = np.minimum(loads, usual / 2)
+    return np.asarray(weights / np.bincount(groups, weights)[groups])
+
+
+def group_means(values: Floats, groups: Integers, shares: Floats) -> Floats:
+    """For each rater, along the last axis, the average of their group."""
+    order = np.argsort(groups, kind="stable")
+    _, starts, index = np.unique(groups[order], return_index=True, return_inverse=True)
+    means = np.add.reduceat(values[..., order] * shares[order].astype(values.dtype), starts, -1)
+    return np.take(means, index[order.argsort()], -1)
