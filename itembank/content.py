@@ -56,6 +56,11 @@ def unpack(content: Content, files: Mapping[str, bytes] | None = None) -> Item:
     )
 
 
+def unpack_lightly(content: Content) -> Item:
+    """The item with a digest in place of each image, which is enough to tell pictures apart."""
+    return unpack(content, {digest: digest.encode() for digest in content["images"].values()})
+
+
 def content_digest(content: Content) -> str:
     """The same for two items that read the same, whichever format carried them."""
     compared = content | {

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
-from itembank.content import unpack
+from itembank.content import unpack_lightly
 from itembank.engine.analysis import Analysis, analysis_version
 from itembank.engine.options import OnProgress
 from itembank.engine.questions import question_of
@@ -29,7 +29,7 @@ def kept_analyses(ids: Iterable[int]) -> dict[int, Analysis]:
 def questions_of(bank: Bank, ids: Iterable[int]) -> list[Question]:
     """Named by the items' own keys, as everything that goes to the engine is."""
     stored = contents(bank, wanted := list(ids))
-    return [replace(question_of(unpack(stored[pk])), id=str(pk)) for pk in wanted]
+    return [replace(question_of(unpack_lightly(stored[pk])), id=str(pk)) for pk in wanted]
 
 
 class Analyses:
