@@ -1,5 +1,6 @@
 """Telling which of a file's questions a bank already has, with or without ids."""
 
+import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -14,6 +15,9 @@ MOST_RIVALS = 20
 """A name or a phrase that more items share than this identifies none of them."""
 FEWEST_COINCIDENCES = 3
 PHRASE, COMPARED = 16, 1500
+COUNTED = re.compile(r"(?i:q|no\.?|問)?[ _-]?\d{1,4}")
+"""An id that any file might have, so that even one shared with another file proves nothing."""
+DIGITS = re.compile(r"\d+")
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,7 @@ def match_items(
     matched: dict[int, int] = {}
     known = sorted(known, key=lambda each: each.source != source)
     sources = {each.key: each.source for each in known}
+    own_ids = {each.own_id for each in known}
 
     def pair(asked: Sequence[Hashable], offered: Callable[[Known], Iterable[Hashable]]) -> None:
         taken = set(matched.values())
@@ -62,45 +67,77 @@ def match_items(
         list(zip(ids, digests, strict=True)),
         lambda each: [(each.outside_id, digest) for digest in each.digests],
     )
+    identical = set(matched)
     vouched = {sources[key] for key in matched.values()}
     known.sort(key=lambda each: each.source not in vouched)
     pair(ids, lambda each: [each.outside_id or each.own_id])
     by_source: defaultdict[str, dict[int, int]] = defaultdict(dict)
     for position, key in matched.items():
-        if sources[key] not in vouched:
+        if ids[position] not in own_ids:
             by_source[sources[key]][position] = key
-    for pairs in by_source.values():
-        for position in pairs if _is_coincidence(pairs, items, load) else ():
-            del matched[position]
+    for earlier, pairs in by_source.items():
+        is_weak = earlier != source and all(COUNTED.fullmatch(ids[at]) for at in pairs)
+        differing = {at: key for at, key in pairs.items() if at not in identical}
+        is_telling = is_weak or len(pairs) >= FEWEST_COINCIDENCES
+        if is_telling and _is_coincidence(differing, len(pairs), items, load):
+            for position in differing:
+                del matched[position]
     pair(digests, lambda each: each.digests)
 
     taken = set(matched.values())
-    copies = {source} | {each.source for each in known if each.key in taken}
+    sharing = {sources[key] for key in taken}
+    copies = {source} | sharing
     missing = {each.key: each for each in known if each.key not in taken and each.source in copies}
     left = {position: item for position, item in enumerate(items) if position not in matched}
     if left and missing:
-        for _, position, key in sorted(_likenesses(left, load(list(missing)))):
+        before = load(list(missing))
+        for _, position, key in sorted(_likenesses(left, before)):
             has_other_id = ids[position] and missing[key].outside_id
-            if position not in matched and key not in taken and not has_other_id:
+            if position in matched or key in taken or has_other_id:
+                continue
+            if not _is_sibling(items[position], before[key], sources[key] in sharing):
                 matched[position] = key
                 taken.add(key)
     return matched
 
 
 def _is_coincidence(
-    pairs: dict[int, int], items: Sequence[Item], load: Callable[[list[int]], dict[int, Item]]
+    differing: dict[int, int],
+    shared: int,
+    items: Sequence[Item],
+    load: Callable[[list[int]], dict[int, Item]],
 ) -> bool:
-    """Whether two files merely number their questions alike, as 1, 2, 3."""
-    if len(pairs) < FEWEST_COINCIDENCES:
+    """Whether two files merely number their questions alike: most pairs are unlike."""
+    if 2 * len(differing) <= shared:
         return False
-    sample = list(pairs.items())[:MOST_RIVALS]
+    sample = list(differing.items())[:MOST_RIVALS]
     before = load([key for _, key in sample])
-    alike = sum(
-        SequenceMatcher(None, _signs(items[at])[0], _signs(before[key])[0], False).ratio()
-        >= LEAST_LIKENESS
+    unlike = sum(
+        not _is_alike(_signs(items[at])[0], _signs(before[key])[0])
+        or _is_sibling(items[at], before[key], True)
         for at, key in sample
     )
-    return 2 * alike < len(sample)
+    return 2 * unlike * len(differing) > shared * len(sample)
+
+
+def _is_sibling(item: Item, other: Item, from_one_file: bool) -> bool:
+    """Whether look-alikes ask different things, as 2 + 3 and 2 + 4 do.
+
+    An edit mends the question or its answer. With only a file's name to go by, another number
+    or picture is enough to make another question.
+    """
+    one, two = question_of(item), question_of(other)
+    if (one.stem, one.images) == (two.stem, two.images):
+        return False
+    figures = [(DIGITS.findall(each.stem), each.images) for each in (one, two)]
+    if not from_one_file and figures[0] != figures[1]:
+        return True
+    right, other_right = (folded(" ".join(sorted(each.right))) for each in (one, two))
+    return DIGITS.findall(right) != DIGITS.findall(other_right) or not _is_alike(right, other_right)
+
+
+def _is_alike(one: str, other: str) -> bool:
+    return SequenceMatcher(None, one[:COMPARED], other[:COMPARED], False).ratio() >= LEAST_LIKENESS
 
 
 def _likenesses(

@@ -13,15 +13,16 @@ from evenmark.models import Course, User
 from evenmark.services.audit import record, register_action
 from evenmark.services.uploads import check_upload_size
 from evenmark.tables import Source
-from itembank.content import Content, fingerprint, unpack
+from itembank.content import Content, fingerprint, unpack, unpack_lightly
 from itembank.formats import read_bank
 from itembank.items import BankReading, Item
 from itembank.matching import Known, match_items
+from itembank.merging import Version, merged
 from itembank.models import Bank, BankImport, BankItem, ItemVersion
 from itembank.outline import Outline, Path
-from itembank.services.banks import create_bank, lock_bank
+from itembank.services.banks import batches, create_bank, lock_bank
 from itembank.services.categories import category_tree, own_outline, store_outline
-from itembank.services.items import Draft, contents, update_rows, write_versions
+from itembank.services.items import Draft, contents, files_of, update_rows, write_versions
 
 IMPORTED = register_action(
     "bank.imported",
@@ -56,6 +57,8 @@ class Entry:
     row: BankItem | None
     path: Path
     """Where it goes, if it is new or is moved."""
+    copy: Draft | None = None
+    """What the file has, where `draft` joins that with edits that were made here."""
 
 
 @dataclass(frozen=True)
@@ -83,15 +86,24 @@ def plan_import(upload: BankImport, choices: ImportChoices) -> Plan:
     plan = Plan(upload, choices, reading, bank.revision if bank else 0)
     drafts = [Draft.of(item) for item in reading.items]
     matches = _matches(bank, drafts, upload.name) if bank else {}
+    merges = _merges(bank, drafts, matches, reading.format) if bank else {}
     top = category_tree(bank).path(choices.destination) if bank else ()
     for position, draft in enumerate(drafts):
         row, outcome = matches.get(position, (None, Outcome.NEW))
-        if outcome == Outcome.EDITED and choices.edits_as_new:
-            row, outcome = None, Outcome.NEW
+        copy = None
+        if row and row.pk in merges:
+            merge, from_latest = merges[row.pk]
+            if merge.digest == row.digest:
+                outcome = Outcome.SAME if from_latest else Outcome.OLDER
+            if outcome == Outcome.EDITED and choices.edits_as_new:
+                row, outcome = None, Outcome.NEW
+            else:
+                copy = None if from_latest or merge.digest == draft.digest else draft
+                draft = merge
         inner = draft.item.path if choices.file_categories else ()
         # A file that was exported from the destination already has it in its paths.
         path = inner if inner[: len(top)] == top else (*top, *inner)
-        plan.entries.append(Entry(draft, outcome, row, path))
+        plan.entries.append(Entry(draft, outcome, row, path, copy))
     return plan
 
 
@@ -108,9 +120,9 @@ def carry_out(plan: Plan, author: User, name: str = "") -> Bank:
         raise InputError(_("The bank has changed since this preview. Look it over again."))
     known = contents(bank, (entry.row.pk for entry in plan.entries if entry.row))
     outline = own_outline(bank)
-    rows, versions, confirmed = [], [], []
+    rows, versions, joined, confirmed = [], [], [], []
     for entry in plan.entries:
-        row, draft = entry.row or BankItem(bank=bank), entry.draft
+        row, draft = entry.row or BankItem(bank=bank), entry.copy or entry.draft
         rows.append(row)
         if entry.outcome == Outcome.OLDER:
             continue
@@ -123,8 +135,12 @@ def carry_out(plan: Plan, author: User, name: str = "") -> Bank:
             confirmed.append(row)
             _refresh_settings(row, known[row.pk], draft)
         else:
-            versions.append((row, _keeping(known[row.pk], draft) if entry.row else draft))
+            versions.append((row, draft))
+            if entry.copy:
+                joined.append((row, entry.draft))
     write_versions(bank, versions, author, upload.name)
+    # The file's own copy is a version too, so that it is known when the file comes again.
+    write_versions(bank, joined, author)
     update_rows(confirmed, ["source", "outside_id", "imported_as"])
     _file(plan, rows, outline)
     store_outline(bank, outline)
@@ -146,7 +162,7 @@ def _matches(bank: Bank, drafts: list[Draft], source: str) -> dict[int, tuple[Ba
         digests[pk].add(digest)
 
     def load(ids: list[int]) -> dict[int, Item]:
-        return {pk: unpack(content) for pk, content in contents(bank, ids).items()}
+        return {pk: unpack_lightly(content) for pk, content in contents(bank, ids).items()}
 
     def outcome(digest: str, pk: int) -> Outcome:
         if digest == rows[pk].digest:
@@ -157,19 +173,29 @@ def _matches(bank: Bank, drafts: list[Draft], source: str) -> dict[int, tuple[Ba
         Known(pk, row.outside_id, row.own_id, frozenset(digests[pk]), row.source)
         for pk, row in rows.items()
     ]
-    items, asked = [draft.item for draft in drafts], [draft.digest for draft in drafts]
+    items = [replace(unpack_lightly(each.content), id=each.item.id) for each in drafts]
+    asked = [draft.digest for draft in drafts]
     return {
         position: (rows[pk], outcome(asked[position], pk))
         for position, pk in match_items(items, asked, source, known, load).items()
     }
 
 
-def _keeping(content: Content, draft: Draft) -> Draft:
-    """An edit that came by way of a spreadsheet keeps the LMS settings that it could not carry."""
-    before = unpack(content)
-    if draft.item.original or before.type != draft.item.type:
-        return draft
-    return Draft.of(replace(draft.item, original=before.original))
+def _merges(
+    bank: Bank, drafts: list[Draft], matches: dict[int, tuple[BankItem, Outcome]], format: str
+) -> dict[int, tuple[Draft, bool]]:
+    """For each item that the file has otherwise, the parts of its `Merge`."""
+    copies = {
+        row.pk: drafts[at].item for at, (row, how) in matches.items() if how == Outcome.EDITED
+    }
+    rows = ItemVersion.objects.values_list("item", "content", "source")
+    stored = [each for batch in batches(copies) for each in rows.filter(item__in=batch)]
+    files = files_of(bank, (content for _pk, content, _source in stored))
+    versions = defaultdict(list)
+    for pk, content, source in stored:
+        versions[pk].append(Version(unpack(content, files), bool(source)))
+    merges = merged(copies, versions, format)
+    return {pk: (Draft.of(each.item), each.from_latest) for pk, each in merges.items()}
 
 
 def _refresh_settings(row: BankItem, content: Content, draft: Draft) -> None:
