@@ -5,11 +5,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
+from itembank.formats import wildcards
 from itembank.items import Item, ItemType, Loss
 
 T = TypeVar("T")
 
 SOURCE_LABELS = {"moodle": "Moodle XML", "gift": "GIFT", "table": "spreadsheet"}
+RIGHT_FEEDBACK = "its feedback for any right answer"
+WRONG_FEEDBACK = "its feedback for any wrong answer"
 TAG = re.compile(r"<(\w+)")
 MOODLE_SETTINGS = {
     "the shuffling of its choices": {"shuffleanswers"},
@@ -26,6 +29,7 @@ MOODLE_SETTINGS = {
     "its course tags": {"coursetags"},
     "that it is hidden": {"hidden"},
     "Markdown formatting": {"markdown"},
+    wildcards.LOSS: {wildcards.WILDCARDS},
 }
 
 
@@ -58,7 +62,16 @@ def lost_settings(item: Item, format: str) -> list[str]:
     if item.type is ItemType.OTHER:
         return [f"all but the text of a {source} “{original.type}” question"]
     if original.format == "gift":
-        return ["Markdown formatting"]
+        markdown = ["Markdown formatting"] if original.text else []
+        return markdown + [wildcards.LOSS] * wildcards.has_wildcards(item)
+    if source == "QTI":
+        # The QTI package imports this module.
+        from itembank.formats.qti.originals import extras_of
+
+        extras = extras_of(item)
+        feedback = {RIGHT_FEEDBACK: extras.right, WRONG_FEEDBACK: extras.wrong}
+        named = [*(what for what, text in feedback.items() if text), *extras.others]
+        return named or ["its QTI settings"]
     if original.format != "moodle":
         return [f"its {source} settings"]
     tags = TAG.findall(original.text)

@@ -26,6 +26,7 @@ from itembank.formats.moodle.conventions import (
     pair,
     split_category,
 )
+from itembank.formats.wildcards import WILDCARDS, from_moodle
 from itembank.items import BankReading, Choice, Item, ItemType, Original
 
 CATEGORY = "$CATEGORY:"
@@ -110,11 +111,13 @@ def _item(body: str, comments: str, path: tuple[str, ...]) -> Item:
     answers, _, feedback = inside.rpartition("####") if "####" in inside else (inside, "", "")
     answers, feedback = answers.strip(SPACE), fields.html(feedback)
     kind, choices = _answers(answers, fields) if opening else (ItemType.OTHER, [])
+    choices, wild = from_moodle(choices) if kind is ItemType.SHORT_ANSWER else (choices, False)
     original = None
     if kind is ItemType.OTHER:
         original = Original("gift", "match" if opening else "description", body)
-    elif fields.markdown:
-        original = Original("gift", kind.value, "\n".join(map(escaped, fields.markdown)))
+    elif fields.markdown or wild:
+        markdown = "\n".join(map(escaped, fields.markdown))
+        original = Original("gift", WILDCARDS if wild else kind.value, markdown)
     return Item(
         id=next(iter(labels_in(comments, "id")), ""),
         type=kind,

@@ -38,7 +38,7 @@ class Fields:
         self.markdown: dict[str, str] = {}
         if item.original and item.original.format == "gift":
             sources = (unmasked(masked(line)) for line in item.original.text.split("\n"))
-            self.markdown = {html_of(source, "markdown"): source for source in sources}
+            self.markdown = {html_of(source, "markdown"): source for source in sources if source}
         self.format = "[markdown]" if item.stem in self.markdown else "[html]"
 
     def text(self, html: str, name_format: bool = False) -> str:

@@ -8,6 +8,7 @@ from html import unescape
 
 from lxml.html import defs
 
+from itembank.formats import wildcards
 from itembank.formats.gathering import number
 from itembank.formats.losses import Unwritable, lost_settings, without_blank_choices
 from itembank.items import Choice, Item, ItemType
@@ -120,7 +121,7 @@ def kind_of(item: Item) -> str:
 def fitted(item: Item, format: str, lost: list[str]) -> Item:
     """The item as Moodle can take it, listing what neither of its formats has room for."""
     if item.type is not ItemType.OTHER:
-        lost += lost_settings(item, format)
+        lost += [what for what in lost_settings(item, format) if what != wildcards.LOSS]
     if item.extra:
         lost += [f"the column “{heading}”" for heading in item.extra]
     if max(map(len, (item.name, *item.path))) > MAX_NAME_LENGTH:
@@ -138,7 +139,7 @@ def fitted(item: Item, format: str, lost: list[str]) -> Item:
             lost.append("partial or negative credit in a true/false question")
         if [plain_text(choice.text).casefold() for choice in item.choices] != ["true", "false"]:
             lost.append("its own words for true and false")
-    return without_blank_choices(item, lost)
+    return wildcards.for_moodle(without_blank_choices(item, lost))
 
 
 def id_number(item: Item, lost: list[str]) -> str:

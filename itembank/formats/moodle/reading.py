@@ -20,6 +20,7 @@ from itembank.formats.moodle.fields import Fields, tags_of, text_of, value_of
 from itembank.formats.moodle.settings import as_text, kept_settings
 from itembank.formats.moodle.splitting import questions_in
 from itembank.formats.safe_xml import Element, parse_xml
+from itembank.formats.wildcards import from_moodle
 from itembank.items import BankReading, Choice, Item, ItemType, Original
 from itembank.markup import from_plain, plain_text
 
@@ -99,7 +100,8 @@ def _item(question: Element, path: tuple[str, ...], notes: list[str]) -> Item:
         choices += [Choice(from_plain(label)) for label in labels]
         original: Original | None = Original("moodle", kind, as_text(question))
     else:
-        original = kept_settings(kind, children, fields.markdown)
+        choices, wild = from_moodle(choices) if kind == "shortanswer" else (choices, False)
+        original = kept_settings(kind, children, fields.markdown, wild)
     return Item(
         id=value_of(parts.get("idnumber")),
         type=item_type,

@@ -12,6 +12,7 @@ from evenmark.errors import InputError
 from itembank.formats.losses import Unwritable
 from itembank.formats.moodle.conventions import html_of
 from itembank.formats.safe_xml import Element, parse_xml
+from itembank.formats.wildcards import WILDCARDS
 from itembank.items import Item, Original
 
 FIELDS = {"name", "questiontext", "generalfeedback", "defaultgrade", "idnumber", "tags", "answer"}
@@ -36,13 +37,15 @@ MARKDOWN = "markdown"
 """Our own element, for the source of a field that was written in Markdown."""
 
 
-def kept_settings(kind: str, parts: list[Element], markdown: list[str]) -> Original | None:
+def kept_settings(
+    kind: str, parts: list[Element], markdown: list[str], wild: bool
+) -> Original | None:
     assumed = USUAL[kind] | {"maxbytes": "0", "showstandardinstruction": "1"}
     if kind == "numerical":
         assumed["showunits"] = "0" if any(p.tag == "units" and len(p) for p in parts) else "3"
     # Where a setting is repeated, Moodle takes the first.
     seen: set[object] = set()
-    kept = []
+    kept = [f"<{WILDCARDS}/>"] if wild else []
     for part in parts:
         tag = str(part.tag)
         if tag in FIELDS or (tag in assumed and tag in seen):
@@ -63,6 +66,8 @@ def restored_settings(item: Item, kind: str, lost: list[str]) -> tuple[str, dict
         for part in original_question(item.original):
             if part.tag == MARKDOWN:
                 markdown[html_of(part.text or "", "markdown")] = part.text or ""
+            elif part.tag == WILDCARDS:
+                continue
             elif item.original.type == kind or part.tag in FOR_ANY_TYPE:
                 usual.pop(str(part.tag), None)
                 kept.append(as_text(part))

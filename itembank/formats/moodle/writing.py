@@ -4,13 +4,15 @@ import posixpath
 import re
 from base64 import b64encode
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from html import escape
 from urllib.parse import quote
 
 from lxml import etree
 
 from itembank.formats.attachments import relinked
-from itembank.formats.losses import write_each
+from itembank.formats.gathering import ANY_ANSWER
+from itembank.formats.losses import RIGHT_FEEDBACK, WRONG_FEEDBACK, write_each
 from itembank.formats.moodle.conventions import (
     FILE_FOLDER,
     fitted,
@@ -24,7 +26,9 @@ from itembank.formats.moodle.conventions import (
 from itembank.formats.moodle.fields import tags_of, text_of
 from itembank.formats.moodle.reading import default_name
 from itembank.formats.moodle.settings import as_text, original_question, restored_settings
-from itembank.items import Export, Item, ItemType, Original
+from itembank.formats.qti.answers import joined
+from itembank.formats.qti.originals import extras_of
+from itembank.items import Choice, Export, Item, ItemType, Original
 
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -75,6 +79,7 @@ def _question(item: Item, lost: list[str]) -> str:
     kind = kind_of(item)
     settings, markdown = restored_settings(item, kind, lost)
     fields = Fields(item, markdown)
+    item, outcome_feedback = _with_outcome_feedback(item, fields, lost)
     answers = _answers(item, kind, fields, lost)
     feedback = fields.field("generalfeedback", item.feedback)
     if item.images:
@@ -89,10 +94,33 @@ def _question(item: Item, lost: list[str]) -> str:
         f"<idnumber>{escape(id_number(item, lost))}</idnumber>",
         f"<single>{str(not item.multiple).lower()}</single>" if kind == "multichoice" else "",
         settings,
+        *outcome_feedback,
         *answers,
         _tags(item.tags) if item.tags else "",
     ]
     return _legal("\n  ".join(filter(None, lines)) + "\n</question>", lost)
+
+
+def _with_outcome_feedback(item: Item, fields: Fields, lost: list[str]) -> tuple[Item, list[str]]:
+    """QTI's feedback for any right or wrong answer: in fields of its own, or on each answer."""
+    extras = extras_of(item)
+    if not (extras.right or extras.wrong) or item.type is ItemType.ESSAY:
+        return item, []
+    lost[:] = [what for what in lost if what not in (RIGHT_FEEDBACK, WRONG_FEEDBACK)]
+    if item.type is ItemType.CHOICE:
+        texts = {
+            "correct": extras.right,
+            "partiallycorrect": extras.wrong,
+            "incorrect": extras.wrong,
+        }
+        return item, [fields.field(f"{name}feedback", text) for name, text in texts.items() if text]
+    choices = list(item.choices)
+    if extras.wrong and item.type is not ItemType.TRUE_FALSE:
+        choices.append(Choice(ANY_ANSWER))
+    for at, choice in enumerate(choices):
+        said = extras.right if choice.credit == 1 else extras.wrong
+        choices[at] = replace(choice, feedback=joined([choice.feedback, said]))
+    return replace(item, choices=tuple(choices)), []
 
 
 def _answers(item: Item, kind: str, fields: Fields, lost: list[str]) -> list[str]:

@@ -134,8 +134,6 @@ class CanvasItem:
                 self.lost.append(f"the answer {quoted(choice.text)} ({choice.credit:.0%} credit)")
         if not kept:
             raise Unwritable("a question with no right answer that QTI can state")
-        if any("*" in choice.text for choice in kept.values()):
-            self.lost.append("any use of * as a wildcard: in Canvas it stands only for itself")
         if best < 1:
             self.lost.append("its partial credit, in Canvas, which gives full marks instead")
         self.credits = [1.0] * len(kept)

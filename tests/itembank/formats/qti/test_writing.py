@@ -88,10 +88,6 @@ def test_a_files_name_cannot_lead_out_of_the_package():
             {"type": ItemType.NUMERICAL, "choices": (Choice("1", 1), Choice("*", 1))},
             "the answer “*” (100% credit)",
         ),
-        (
-            {"type": ItemType.SHORT_ANSWER, "choices": (Choice("mito*", 1),)},
-            "any use of * as a wildcard: in Canvas it stands only for itself",
-        ),
         ({"stem": "Bell\x07"}, "its control characters"),
         ({"stem": "x" * 17_000}, "its text, in Canvas, which takes 16,384 characters at most"),
         ({"images": (Image("f.png", b""),)}, "the file “f.png”, to which no text links"),
