@@ -2,6 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from copy import deepcopy
+from dataclasses import replace
 from itertools import count
 
 from itembank.engine.results import Category
@@ -28,11 +30,41 @@ def graft(outline: Outline, categories: Iterable[Category], parent: int | None =
 
 
 def split_into(outline: Outline, key: int, parts: Iterable[Category]) -> None:
-    """Put the parts where the node was."""
-    parent = outline.nodes[key].parent
+    """Put the parts where the node was. Its subcategories are shared out whole among them."""
+    old, children = deepcopy(outline), outline.children()[key]
     outline.remove(key)
-    for part in graft(outline, parts, parent):
+    keys = graft(outline, parts, old.nodes[key].parent)
+    for child, part in _shared_out(old, children, outline).items():
+        copies = {key: part}
+        for each in old.walk(child):
+            node = old.nodes[each]
+            parent = copies[old.lineage(each)[-2]]
+            copies[each] = outline.child(node.name, parent)
+            outline.nodes[copies[each]] = replace(node, parent=parent)
+        for item in old.items(child):
+            outline.file([item], copies[old.places[item]], pin=item in old.pinned)
+    totals, below = outline.totals(), outline.children()
+    for part in keys:
         outline.nodes[part].corrected = True
+        if not totals[part] and not below[part]:
+            outline.remove(part)
+
+
+def _shared_out(old: Outline, children: list[int], split: Outline) -> dict[int, int]:
+    """Each child goes to the part with most of its items, once every part has had its pick."""
+    parts = [key for key in split.nodes if key not in old.nodes]
+    shares: dict[tuple[int, int], float] = {}
+    for child in children:
+        counts = Counter(split.places.get(item) for item in old.items(child))
+        shares |= {(child, part): counts[part] / max(counts.total(), 1) for part in parts}
+    best = sorted(shares, key=lambda pair: -shares[pair])
+    homes: dict[int, int] = {}
+    for child, part in best:
+        if child not in homes and part not in homes.values():
+            homes[child] = part
+    for child, part in best:
+        homes.setdefault(child, part)
+    return {child: homes[child] for child in children}
 
 
 def carry_over(old: Outline, fresh: Outline) -> None:
@@ -65,6 +97,21 @@ def carry_over(old: Outline, fresh: Outline) -> None:
     fresh.prune(spared=[*awaiting, *(successors[key] for key in held)])
     totals = fresh.totals()
     fresh.nodes = dict(sorted(fresh.nodes.items(), key=lambda each: -totals[each[0]]))
+
+
+def corrected_since(earlier: Outline, now: Outline) -> Outline:
+    """The outline with only those corrections marked that the earlier one lacks."""
+    later = deepcopy(now)
+    moved = {item for item, key in now.places.items() if earlier.places.get(item) != key}
+    merged_into = {
+        now.places[i]
+        for i in moved
+        if earlier.places.get(i, 0) not in now.nodes and i in earlier.places
+    }
+    later.pinned &= moved
+    for key, node in later.nodes.items():
+        node.corrected &= node != earlier.nodes.get(key) or key in merged_into
+    return later
 
 
 def _newcomers(old: Outline, fresh: Outline, held: set[int]) -> dict[int, int]:

@@ -10,7 +10,7 @@ from itembank.models.banks import Bank
 
 class ProposalManager(models.Manager["Proposal"]):
     def get_queryset(self) -> models.QuerySet["Proposal"]:
-        return super().get_queryset().select_related("job", "split_job").defer("points")
+        return super().get_queryset().select_related("job", "split_job").defer("points", "own_tree")
 
 
 class Proposal(CourseRow):
@@ -30,6 +30,8 @@ class Proposal(CourseRow):
     """[item, node, confidence] for the items that were added after the run."""
     accepted = models.BooleanField(default=False)
     """As it stands now: a further correction makes this false again."""
+    own_tree = models.JSONField(null=True)
+    """The bank's own outline when this was made or accepted, to tell later corrections."""
     split_job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
     split_request = models.JSONField(default=dict)
 

@@ -38,12 +38,11 @@ def accept(proposal: Proposal, author: User) -> None:
     outline.file([item for item in retired if outline.places.get(item) not in staying], None)
     outline.prune(spared=staying)
     store_outline(bank, outline)
-    bank.acceptances.create(
-        before=before.packed(), after=own_outline(bank).packed(), **signature(author)
-    )
+    after = own_outline(bank).packed()
+    bank.acceptances.create(before=before.packed(), after=after, **signature(author))
     old = list(bank.acceptances.values_list("pk", flat=True)[ACCEPTANCES_KEPT:])
     bank.acceptances.filter(pk__in=old).delete()
-    Proposal.objects.filter(pk=proposal.pk).update(accepted=True)
+    Proposal.objects.filter(pk=proposal.pk).update(accepted=True, own_tree=after)
     record(bank.course, author, ACCEPTED, bank)
 
 
@@ -64,7 +63,7 @@ def undo_acceptance(bank: Bank, author: User) -> None:
     outline.prune(spared=[*restored.values(), *added_since])
     store_outline(bank, outline)
     acceptance.delete()
-    bank.proposals.update(accepted=False)
+    bank.proposals.update(accepted=False, own_tree=own_outline(bank).packed())
     record(bank.course, author, UNDONE, bank)
 
 

@@ -5,7 +5,7 @@ import time
 from django.utils.translation import gettext as _
 
 from evenmark.models import Job
-from itembank.corrections import carry_over, graft, split_into
+from itembank.corrections import carry_over, corrected_since, graft, split_into
 from itembank.engine.options import OnProgress, Options, Progress
 from itembank.models import Bank, Proposal
 from itembank.outline import Outline
@@ -40,17 +40,22 @@ def organise(proposal: Proposal, on_progress: OnProgress) -> Save:
         lock_bank(bank)
         analyses.save()
         earlier = list(bank.proposals.exclude(pk=proposal.pk))
+        own = own_outline(bank, retired=False)
         if proposal.keeps_corrections:
             # Until a proposal is accepted, the bank's own tree holds no correction of one.
-            if bank.acceptances.exists():
-                carry_over(own_outline(bank, retired=False), outline)
+            if is_accepted := bank.acceptances.exists():
+                carry_over(own, outline)
             for each in earlier:
                 if not each.accepted:
                     carry_over(proposed_outline(each), outline)
+                    if is_accepted and each.own_tree:
+                        carry_over(corrected_since(Outline.unpacked(each.own_tree), own), outline)
         jobs = [job for each in earlier for job in (each.job_id, each.split_job_id) if job]
         Job.objects.filter(pk__in=jobs).delete()
         proposal.steps.create(outline=outline.packed())
-        Proposal.objects.filter(pk=proposal.pk).update(points=points, semantic=found.semantic)
+        Proposal.objects.filter(pk=proposal.pk).update(
+            points=points, semantic=found.semantic, own_tree=own.packed()
+        )
         note_change(bank)
 
     return save

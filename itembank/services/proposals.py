@@ -109,8 +109,10 @@ def undo_correction(proposal: Proposal) -> str:
 def start_split(proposal: Proposal, key: int, parts: int | None) -> None:
     proposal = locked(proposal)
     outline = proposed_outline(proposal)
-    if key not in outline.nodes or outline.children()[key]:
-        raise InputError(_("Only a category without subcategories can be split."))
+    if key not in outline.nodes:
+        raise InputError(_("That category is no longer in the proposal."))
+    if 0 < len(outline.children()[key]) < (parts or 2):
+        raise InputError(_("This category has too few subcategories for that many parts."))
     if len(outline.items(key)) < (parts or 2):
         raise InputError(_("This category has too few items for that many parts."))
     previous = proposal.split_job

@@ -6,7 +6,12 @@ from itembank.engine.options import Options
 from itembank.services.acceptance import accept, undo_acceptance
 from itembank.services.banks import delete_bank
 from itembank.services.categories import changing_categories, own_outline
-from itembank.services.proposals import current_proposal, proposed_outline, start_organising
+from itembank.services.proposals import (
+    correcting,
+    current_proposal,
+    proposed_outline,
+    start_organising,
+)
 from tests.factories import imported_bank, organised, run_bank_jobs, text_of, url
 from tests.itembank.bank.support import paths, places
 
@@ -118,3 +123,31 @@ def test_later_item_gets_a_place_in_the_proposal(science, proposal, instructor):
 def test_deleting_a_bank_leaves_no_job(science, proposal, instructor):
     delete_bank(science, instructor)
     assert not Job.objects.exists()
+
+
+def test_split_shares_out_subcategories_whole(teaching, proposal):
+    def filing(outline):
+        return {item: outline.nodes[key].name for item, key in outline.places.items()}
+
+    with correcting(proposal, "Gathered") as outline:
+        tops, key = outline.children()[None], outline.add("Everything", None)
+        for top in tops:
+            outline.move(top, key)
+    correct(teaching, proposal, key, "split", parts=2)
+    run_bank_jobs()
+    after = proposed_outline(proposal)
+    parts = after.children()[None]
+    assert [bool(after.children()[part]) for part in parts] == [True, True]
+    assert (len(after.nodes), filing(after)) == (len(outline.nodes) + 1, filing(outline))
+
+
+def test_latest_correction_wins_over_a_proposal_that_was_left(
+    teaching, science, proposal, instructor
+):
+    accept(proposal, instructor)
+    item = science.items.first()
+    for name in ("Mine", "Better"):
+        teaching.post(url("category", item.category), {"action": "rename", "name": name})
+        after = proposed_outline(organised(science, instructor))
+        assert {node.name for node in after.nodes.values()} & {"Mine", "Better"} == {name}
+        assert after.nodes[after.places[item.pk]].name == name
