@@ -46,7 +46,7 @@ def merged(
         bases = [
             (changed, age, version)
             for age, (version, _) in enumerate(versions[key])
-            for form in (version, *carried[key, age])
+            for form in (version, *(_like(copy, each, version) for each in carried[key, age]))
             # What the last file brought is no edit made here, so this file may change it back.
             if not (changed := _differences(copy, form)) or age <= imported
         ]
@@ -69,6 +69,12 @@ def _with_changes(latest: Item, copy: Item, theirs: set[str], ours: set[str]) ->
     names = {image.name for image in item.images}
     shown = (i for i in latest.images if i.name not in names and image_link(i.name) in html)
     return replace(item, images=(*item.images, *shown))
+
+
+def _like(copy: Item, carried: Item, version: Item) -> Item:
+    """An original that an export wrote in another format says nothing that the item does not."""
+    formats = {each.original and each.original.format for each in (carried, version)}
+    return carried if len(formats) == 1 else replace(carried, original=copy.original)
 
 
 def _differences(one: Item, other: Item) -> set[str]:

@@ -10,9 +10,9 @@ from evenmark.errors import InputError
 from evenmark.models import User
 from evenmark.services.audit import record, register_action, signature
 from evenmark.tables import Table, csv_bytes
-from itembank.content import fingerprint, unpack
+from itembank.content import Content, fingerprint, unpack
 from itembank.formats import EXPORT_FORMATS, write_bank
-from itembank.items import Export
+from itembank.items import Export, ItemType
 from itembank.models import Bank, BankExport, BankItem
 from itembank.outline import Outline
 from itembank.services.banks import in_use
@@ -82,12 +82,18 @@ def _questions(bank: Bank, rows: list[BankItem], tree: Outline, format: str) -> 
     items = [
         replace(
             unpack(stored[row.pk], files),
-            id=row.export_id if row.is_editable else row.outside_id,
+            id=row.outside_id if _goes_unchanged(stored[row.pk], format) else row.export_id,
             path=tree.path(row.category_id),
         )
         for row in rows
     ]
     return write_bank(items, format)
+
+
+def _goes_unchanged(content: Content, format: str) -> bool:
+    """Whether it is of a type that cannot be edited, on its way back to its own format."""
+    original = content["original"] or {"format": ""}
+    return content["type"] == ItemType.OTHER and str(original["format"]).startswith(format)
 
 
 def _category_table(bank: Bank, rows: list[BankItem], tree: Outline) -> Export:

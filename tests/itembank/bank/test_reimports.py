@@ -27,8 +27,7 @@ RICH = {
 }
 CLOZE = """<quiz><question type="cloze"><name><text>Capitals</text></name>
 <questiontext format="html"><text>The capital of Peru is {1:SA:=Lima}.</text></questiontext>
-</question>
-<question type="essay"><questiontext><text>Why?</text></questiontext></question></quiz>"""
+</question></quiz>"""
 
 
 def lines(*records):
@@ -88,10 +87,15 @@ def test_question_and_answers_stay_together_where_edits_clash(course, instructor
     assert (now.stem, [each.text for each in now.choices]) == ("2 + 3?", ["5", "8"])
 
 
-def test_workbook_does_not_replace_a_cloze_question_with_its_text(course, instructor):
-    bank = imported_bank(course, instructor, CLOZE, file="a.xml")
-    made = export_bank(bank, ExportChoices("xlsx"), instructor)
-    assert outcomes(bank, made.content, file=made.name) == ["same", "same"]
+@pytest.mark.parametrize(
+    ("text", "format"),
+    [(CLOZE, "xlsx"), ("Match {=a -> b =c -> d}", "moodle")],
+    ids=["cloze", "match"],
+)
+def test_other_type_comes_back_from_another_format_as_itself(course, instructor, text, format):
+    bank = imported_bank(course, instructor, text, file="a.txt")
+    made = export_bank(bank, ExportChoices(format), instructor)
+    assert outcomes(bank, made.content, file=made.name) == ["same"]
 
 
 @pytest.mark.parametrize(
