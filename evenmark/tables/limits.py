@@ -11,13 +11,17 @@ MAX_LINE = 10_000_000
 MAX_CELLS = 50_000_000
 
 
-def check(name: str, what: str, amount: float, limit: int) -> None:
+def check(
+    name: str,
+    what: str,
+    amount: float,
+    limit: int,
+    advice: str = "Delete what is not needed, or split it by exam.",
+) -> None:
     """Refuse a file that has more of something than the limit allows."""
     if amount > limit:
-        raise InputError(
-            f"{name} has more than {limit:,} {what}, which is the most that can be read. "
-            "Delete what is not needed, or split it by exam."
-        )
+        cause = f"{name} has more than {limit:,} {what}, which is the most that can be read."
+        raise InputError(f"{cause} {advice}".rstrip())
 
 
 def check_bytes(name: str, size: int) -> None:

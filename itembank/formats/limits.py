@@ -1,6 +1,8 @@
 """How much the readers of question files take, besides the size that `Source` allows."""
 
-from evenmark.errors import InputError
+from functools import partial
+
+from evenmark.tables import limits
 
 MAX_QUESTIONS = 500_000
 MAX_LINES = 5_000_000
@@ -16,10 +18,4 @@ MAX_JSON_DEPTH = 20
 MAX_MEMBERS = 200_000
 MAX_UNPACKED_MEGABYTES = 500
 
-
-def check(name: str, what: str, amount: float, limit: int) -> None:
-    """Refuse a file that has more of something than the limit allows."""
-    if amount > limit:
-        raise InputError(
-            f"{name} has more than {limit:,} {what}, which is the most that can be read."
-        )
+check = partial(limits.check, advice="")

@@ -7,7 +7,7 @@ from functools import partial
 
 from django.db.models import Q
 
-from itembank.copies import changed_duplicates
+from itembank.engine.copies import changed_duplicates
 from itembank.engine.index import Index
 from itembank.engine.options import OnProgress, Progress
 from itembank.engine.results import Duplicate

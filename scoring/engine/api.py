@@ -72,10 +72,8 @@ def score_ratings(
     marks = Marks.of(ratings)
     check_options(options, marks, ratings.raters)
     check_marks(marks)
-    model, criteria = (
-        model_for(options.model, marks, options.random_allocation),
-        len(ratings.rubric.criteria),
-    )
+    model = model_for(options.model, marks, options.random_allocation)
+    criteria = len(ratings.rubric.criteria)
     scales = Scales.of(marks, model.shares_scale)
     item = marks.task * criteria + marks.criterion
     groups = linked_groups(

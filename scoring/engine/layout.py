@@ -36,6 +36,12 @@ class Layout:
     largest_tile: int
     """In vectors of marks."""
 
+    @property
+    def cohort_sizes(self) -> Integers:
+        """Padded with zeros to whole vectors."""
+        sizes = np.bincount(self.blocks.block_cohorts.ravel()[: len(self.examinees)])
+        return np.pad(sizes, (0, -len(sizes) % WIDTH))
+
     @classmethod
     def of(cls, marks: Marks, scales: Scales, has_cell_effects: bool) -> Self:
         levels = scales.levels(marks)
@@ -43,7 +49,7 @@ class Layout:
         script_examinee = marks.examinee[marks.script_starts]
         script_task = marks.task[marks.script_starts]
         markings = np.bincount(marking_script)
-        examinees = _lane_order(marks, scales, markings)
+        examinees = _lane_order(marks, scales, levels, markings)
         place = np.zeros(marks.examinee_count, np.int64)
         place[examinees] = np.arange(len(examinees))
         script_block, script_lane = np.divmod(place[script_examinee], WIDTH)
@@ -117,7 +123,7 @@ class Layout:
         )
 
 
-def _lane_order(marks: Marks, scales: Scales, markings: Integers) -> Integers:
+def _lane_order(marks: Marks, scales: Scales, levels: Integers, markings: Integers) -> Integers:
     """Put alike examinees side by side.
 
     Equal shapes waste no lanes. On a long scale, near levels leave few thresholds to look at; on a
@@ -126,7 +132,7 @@ def _lane_order(marks: Marks, scales: Scales, markings: Integers) -> Integers:
     shapes = np.zeros((len(marks.rubric.tasks), marks.examinee_count), np.int32)
     shapes[marks.task[marks.script_starts], marks.examinee[marks.script_starts]] = markings
     counts = np.bincount(marks.examinee, minlength=marks.examinee_count)
-    alike = [np.bincount(marks.examinee, scales.levels(marks), len(counts)) / np.maximum(counts, 1)]
+    alike = [np.bincount(marks.examinee, levels, len(counts)) / np.maximum(counts, 1)]
     if scales.cuts.shape[1] <= _FEW_THRESHOLDS:
         firsts = run_starts(marks.examinee)
         for ends in (np.append(firsts[1:], 0) - 1, firsts):

@@ -98,8 +98,7 @@ class Posterior:
         """The mean and the variance of the cohorts' terms, over the examinees."""
         at, examinees = self.problem.at, self.problem.prior.examinees
         terms = self.record.natural[..., at.cohort : at.theta]
-        cohorts = self.problem.layout.blocks.block_cohorts.ravel()[:examinees]
-        sizes = np.bincount(cohorts, minlength=terms.shape[-1])[: terms.shape[-1], None]
+        sizes = self.problem.layout.cohort_sizes[: terms.shape[-1], None]
         mean = terms @ sizes / examinees
         return mean, (terms - mean) ** 2 @ sizes / examinees
 

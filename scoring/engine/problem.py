@@ -70,13 +70,11 @@ class Problem:
         script_is_used[layout.script_places] = True
         present = [spread.scale > 0 for spread in model.spreads]
         markings = np.pad(marks.rater_markings, (0, len(rater_marks) - marks.rater_count))
-        cohorts = layout.blocks.block_cohorts.ravel()[: len(layout.examinees)]
-        cohort_sizes = np.bincount(cohorts, minlength=_padded(int(cohorts.max()) + 1))
         information = [
             _SEVERITY_IN_A_MARK * rater_marks,
             _CONSISTENCY_IN_A_MARK * rater_marks,
             _HALO_IN_A_MARKING * markings[: None if present[MARKING] else 0],
-            _COHORT_IN_A_MEMBER * cohort_sizes[: None if present[COHORT] else 0],
+            _COHORT_IN_A_MEMBER * layout.cohort_sizes[: None if present[COHORT] else 0],
         ]
         members = [
             *((each > 0) & present[kind] for kind, each in enumerate(information)),
