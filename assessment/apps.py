@@ -12,3 +12,4 @@ class AssessmentConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("assessment.admin")
+        import_module("assessment.desk")

@@ -4,6 +4,7 @@ from django.conf import settings
 
 DEFAULTS: dict[str, float] = {
     "MAX_UPLOAD_MEGABYTES": 50,
+    "MAX_SCRIPT_MEGABYTES": 500,
     "JOB_HEARTBEAT_SECONDS": 1,
     "JOB_SILENCE_SECONDS": 30,
     "JOB_ATTEMPTS": 3,

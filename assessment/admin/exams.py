@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy
 
 from assessment.models import Exam, Examinee, Marking, Rater
 from assessment.services.exams import delete_exam, rename_exam
-from assessment.services.rubrics import exam_rubric
+from assessment.services.rubrics import exam_rubric, is_inferred
 from evenmark.admin.pages import faults_shown_on, find, page_of, posted
 from evenmark.admin.site import site
 from evenmark.models import Course
@@ -40,6 +40,7 @@ def exam_page(request: HttpRequest, exam_id: int) -> HttpResponse:
         exam=exam,
         markings=Marking.objects.filter(task__exam=exam).count(),
         rubric=exam_rubric(exam),
+        inferred=is_inferred(exam),
         panels=site.panels(request, exam),
     )
 

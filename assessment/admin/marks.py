@@ -28,7 +28,7 @@ def marks(request: HttpRequest, exam_id: int) -> HttpResponse:
         .prefetch_related(Prefetch("revisions", Revision.objects.order_by("-number")))
         .order_by("examinee__code", "task__position", "rater__code", "time"),
     )
-    criteria = list(Criterion.objects.filter(rubric=exam.rubric_id))
+    criteria = list(Criterion.objects.filter(rubric__exam=exam))
     latest = [(marking, marking.revisions.all()[0]) for marking in page]
     return site.render(
         request,

@@ -3,7 +3,8 @@
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from assessment.models.exams import Examinee, Rater, Task
+from assessment.models.people import Examinee, Rater
+from assessment.models.tasks import Task
 from assessment.models.uploads import Upload
 from evenmark.models import CourseRow, Record
 
@@ -18,6 +19,9 @@ class Marking(CourseRow):
     rater = models.ForeignKey(Rater, models.CASCADE, related_name="markings")
     time = models.TextField(_("time"), blank=True)
     """The sitting or date, as the file gave it. A repeat at another time is another marking."""
+    marked_at = models.DateTimeField(null=True)
+    """When it was first submitted in the scoring form."""
+    excluded = models.BooleanField(default=False)
 
     class Meta:
         constraints = [
@@ -37,6 +41,8 @@ class Revision(Record):
     number = models.PositiveIntegerField()
     marks = models.JSONField()
     """From a criterion's id to its mark. A missing mark has no entry."""
+    comments = models.JSONField(default=dict)
+    """From a criterion's id, or "" for the whole script, to the rater's words for the student."""
     upload = models.ForeignKey(Upload, models.RESTRICT, null=True, related_name="+")
 
     class Meta:

@@ -4,7 +4,8 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from assessment.models import Exam, Marking, Revision, Rubric
+from assessment.models import Exam, Marking, Revision
+from assessment.signals import marks_changed
 from evenmark.errors import InputError
 from evenmark.models import Course, User
 from evenmark.services.audit import record, register_action
@@ -27,14 +28,13 @@ def note_change(exam: Exam) -> None:
     """Record, under the lock, that the marks or rubric differ from what any run so far has seen."""
     exam.marks_version += 1
     exam.save(update_fields=["marks_version"])
+    marks_changed.send(Exam, exam=exam)
 
 
 @transaction.atomic
 def create_exam(course: Course, name: str) -> Exam:
-    """An exam with an empty rubric."""
     _check_name_is_free(course, name)
-    rubric = Rubric.objects.create(course=course, name=name)
-    return Exam.objects.create(course=course, name=name, rubric=rubric)
+    return Exam.objects.create(course=course, name=name)
 
 
 @transaction.atomic
@@ -50,13 +50,11 @@ def rename_exam(exam: Exam, name: str, author: User) -> None:
 def delete_exam(exam: Exam, author: User) -> None:
     """Delete the exam with its marks, files and runs. The course's trail keeps a line."""
     exam = lock_exam(exam)
-    rubric, markings = exam.rubric, Marking.objects.filter(task__exam=exam)
+    markings = Marking.objects.filter(task__exam=exam)
     record(exam.course, author, DELETED, exam, markings=markings.count())
     # One statement, where the cascade would load every row.
     Revision.objects.filter(marking__in=markings).delete()
     exam.delete()
-    if not rubric.exams.exists():
-        rubric.delete()
 
 
 def _check_name_is_free(course: Course, name: str) -> None:

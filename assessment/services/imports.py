@@ -15,7 +15,7 @@ from assessment.models import Exam, Examinee, Upload
 from assessment.ratings import Rubric
 from assessment.services.exams import create_exam, lock_exam, note_change
 from assessment.services.marks import Stored, add_participants, add_revisions, stored_markings
-from assessment.services.rubrics import exam_rubric, save_rubric
+from assessment.services.rubrics import exam_rubric, is_inferred, save_rubric
 from assessment.services.uploads import upload_choices, upload_sources
 from evenmark.errors import InputError
 from evenmark.models import User
@@ -59,8 +59,8 @@ def plan_import(upload: Upload) -> Plan:
     existing, stored, version, was_inferred = Existing({}, Rubric((), ()), ()), {}, 0, True
     if upload.exam_id:
         # The version is read first, so a change made meanwhile can only make the plan look old.
-        exam = Exam.objects.select_related("rubric").get(pk=upload.exam_id)
-        version, was_inferred = exam.marks_version, exam.rubric.inferred
+        exam = Exam.objects.get(pk=upload.exam_id)
+        version, was_inferred = exam.marks_version, is_inferred(exam)
         stored = stored_markings(exam)
         markings = {key: each.marks for key, each in stored.items()}
         examinees = set(exam.examinees.values_list("code", flat=True))

@@ -1,12 +1,17 @@
 """Reading an exam's marks, and adding revisions to them."""
 
 from collections.abc import Iterable
+from datetime import datetime
 from typing import NamedTuple
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 
 from assessment.markings import MarkingKey, Markings, Marks, as_ratings
 from assessment.models import Criterion, Exam, Examinee, Marking, Rater, Revision, Upload
 from assessment.ratings import Ratings
 from assessment.services.rubrics import exam_rubric
+from evenmark.errors import InputError
 from evenmark.models import User
 from evenmark.services.audit import signature
 
@@ -17,6 +22,16 @@ class Stored(NamedTuple):
     marking_id: int
     number: int
     marks: Marks
+
+
+def counted_markings(exam: Exam) -> QuerySet[Marking]:
+    """The markings that scores rest on."""
+    return Marking.objects.filter(
+        task__exam=exam,
+        excluded=False,
+        rater__excluded=False,
+        examinee__state=Examinee.State.SITTING,
+    )
 
 
 def stored_markings(exam: Exam) -> dict[MarkingKey, Stored]:
@@ -33,9 +48,21 @@ def stored_markings(exam: Exam) -> dict[MarkingKey, Stored]:
 
 
 def exam_ratings(exam: Exam) -> Ratings:
-    """The marks as they stand. Hold the exam's lock, or they may be of two moments."""
-    markings = {key: stored.marks for key, stored in stored_markings(exam).items()}
-    return as_ratings(markings, exam_rubric(exam), exam.examinees.values_list("code", flat=True))
+    """The marks that count. Hold the exam's lock, or they may be of two moments."""
+    marked_at = dict(counted_markings(exam).values_list("pk", "marked_at"))
+    markings = {
+        _timed(key, marked_at[stored.marking_id]): stored.marks
+        for key, stored in stored_markings(exam).items()
+        if stored.marking_id in marked_at
+    }
+    if not markings:
+        raise InputError(_("This exam has no marks that count yet."))
+    sitting = exam.examinees.filter(state=Examinee.State.SITTING).values_list("code", flat=True)
+    return as_ratings(markings, exam_rubric(exam), sitting)
+
+
+def _timed(key: MarkingKey, marked_at: datetime | None) -> MarkingKey:
+    return key._replace(time=f"{marked_at:%Y-%m-%d %H:%M:%S}") if marked_at else key
 
 
 def add_revisions(
@@ -77,7 +104,7 @@ def add_revisions(
 
 
 def _criterion_ids(exam: Exam) -> dict[str, int]:
-    return dict(Criterion.objects.filter(rubric=exam.rubric_id).values_list("name", "pk"))
+    return dict(Criterion.objects.filter(rubric__exam=exam).values_list("name", "pk"))
 
 
 def add_participants(

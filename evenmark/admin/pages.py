@@ -14,7 +14,7 @@ from django.http import FileResponse, HttpRequest
 from django.shortcuts import get_object_or_404
 
 from evenmark.errors import InputError
-from evenmark.services.access import Row, scoped
+from evenmark.services.access import Row, owned, scoped
 
 ROWS_IN_A_PAGE = 50
 
@@ -22,6 +22,11 @@ ROWS_IN_A_PAGE = 50
 def find(request: HttpRequest, model: type[Row], pk: int) -> Row:
     """The row, if the user teaches its course. Otherwise it is as if it did not exist."""
     return get_object_or_404(scoped(model, request.user), pk=pk)
+
+
+def find_own(request: HttpRequest, model: type[Row], pk: int) -> Row:
+    """The row, if it is the user's own. Otherwise it is as if it did not exist."""
+    return get_object_or_404(owned(model, request.user), pk=pk)
 
 
 def page_of(request: HttpRequest, rows: Any) -> Page[Any]:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from django.contrib.admin import AdminSite
+from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
@@ -12,6 +13,8 @@ from django.template.response import TemplateResponse
 from django.urls import URLPattern, URLResolver, path, reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_protect
 from django.views.decorators.http import require_http_methods
 
 from evenmark.models import CourseRow
@@ -22,6 +25,10 @@ Panel = Callable[[HttpRequest, Any], str]
 
 # Django means these for staff: they know nothing of courses, and some reach any model's rows.
 REPLACED_VIEWS = ("index", "logout", "app_list", "autocomplete", "view_on_site")
+
+
+def _signed_in(view: View) -> Any:
+    return never_cache(login_required(csrf_protect(view)))
 
 
 class InstructorSite(AdminSite):
@@ -37,12 +44,19 @@ class InstructorSite(AdminSite):
         self._panels: dict[type[CourseRow], list[Panel]] = defaultdict(list)
 
     def page(self, route: str, name: str, methods: str = "GET") -> Callable[[View], View]:
-        """Register a view as `evenmark:<name>`, behind the site's guard."""
+        """Register a view as `evenmark:<name>`, for instructors only."""
+        return self._registrar(route, name, methods, self.admin_view)
 
+    def desk_page(self, route: str, name: str, methods: str = "GET") -> Callable[[View], View]:
+        """Register a view under `my/` for whoever is signed in. It must show only their own."""
+        return self._registrar(f"my/{route}", name, methods, _signed_in)
+
+    def _registrar(
+        self, route: str, name: str, methods: str, guard: Callable[[Any], Any]
+    ) -> Callable[[View], View]:
         def register(view: View) -> View:
             allowed = require_http_methods(methods.replace("GET", "GET HEAD").split())
-            guarded = self.admin_view(allowed(view))
-            self._pages.append(path(route, guarded, name=name))
+            self._pages.append(path(route, guard(allowed(view)), name=name))
             return view
 
         return register

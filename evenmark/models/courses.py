@@ -16,6 +16,8 @@ class CourseRow(models.Model):
 
     course_lookup: ClassVar[str] = "course"
     """The lookup that leads from this model to its course."""
+    owner_lookup: ClassVar[str]
+    """On a rater's or student's own rows, the lookup that leads to their account."""
 
     class Meta:
         abstract = True

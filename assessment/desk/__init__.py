@@ -1,0 +1,1 @@
+"""Raters' and students' own pages. Importing a module registers its pages with the site."""
