@@ -18,7 +18,7 @@ from itembank.models import Bank
 from itembank.services import imports
 from itembank.services.proposals import start_organising
 from scoring.engine.options import Options
-from scoring.services import start_run
+from scoring.services.runs import start_run
 
 USERNAME = "instructor"
 

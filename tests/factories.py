@@ -17,7 +17,7 @@ from itembank.engine.options import Options as BankOptions
 from itembank.services import imports
 from itembank.services.proposals import current_proposal, start_organising
 from scoring.engine.options import Options
-from scoring.services import save_result, start_run
+from scoring.services.runs import save_result, start_run
 
 HEADER = "examinee,rater,Content,Style\n"
 MARKS = HEADER + "007,Hart,3,2\n007,Kim,4,4\nBo,Hart,1,2\nBo,Kim,2,\nCy,Kim,absent,absent\n"

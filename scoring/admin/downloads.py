@@ -9,7 +9,7 @@ from evenmark.tables import csv_bytes, xlsx_bytes
 from scoring.models import Run
 from scoring.reports.page import standalone_report
 from scoring.reports.tables import result_tables
-from scoring.services import run_result
+from scoring.services.runs import run_result
 
 
 @site.page("runs/<int:run_id>/files/<str:name>", "run_file")

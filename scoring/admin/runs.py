@@ -17,7 +17,7 @@ from scoring.admin.start import describe
 from scoring.models import Run
 from scoring.reports.account import explain
 from scoring.reports.page import SCRIPTS, STYLESHEETS, report_context
-from scoring.services import cancel_run, run_options, run_result
+from scoring.services.runs import cancel_run, run_options, run_result
 
 STAGES = {
     "dimensions": gettext_lazy("Finding how many abilities the criteria measure"),

@@ -11,7 +11,7 @@ from evenmark.admin.site import site
 from scoring.admin.forms import MODEL_LABELS, OptionsForm
 from scoring.engine.options import Options
 from scoring.models import Run
-from scoring.services import run_options, start_run
+from scoring.services.runs import run_options, start_run
 
 
 @site.panel(Exam)

@@ -5,7 +5,7 @@ from evenmark.models import AuditEntry, Job
 from evenmark.services.audit import describe
 from scoring.engine.options import Options
 from scoring.models import Run
-from scoring.services import start_run
+from scoring.services.runs import start_run
 from tests import factories
 from tests.factories import HEADER, text_of, url
 

@@ -11,7 +11,7 @@ from evenmark.models import Job
 from scoring import archive
 from scoring.engine.options import Options
 from scoring.models import Run
-from scoring.services import run_options, run_ratings, start_run
+from scoring.services.runs import run_options, run_ratings, start_run
 from tests import factories
 from tests.factories import HEADER, text_of, url
 from tests.scoring.reports.made_up import small, unconverged

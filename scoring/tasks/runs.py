@@ -6,7 +6,7 @@ from functools import partial
 from evenmark.models import Job
 from evenmark.tasks import Report, register_job
 from scoring.models import Run
-from scoring.services import JOB_KIND, run_options, run_ratings, save_result
+from scoring.services.runs import JOB_KIND, run_options, run_ratings, save_result
 
 
 @register_job(JOB_KIND)

@@ -58,6 +58,11 @@ def cancel_run(run: Run, author: User) -> bool:
     return cancelled
 
 
+def latest_run(exam: Exam) -> Run | None:
+    """The newest run that has a result. It may be stale, or unconverged."""
+    return exam.runs.filter(job__state=Job.State.DONE).first()
+
+
 def save_result(run: Run, result: Result) -> None:
     Run.objects.filter(pk=run.pk).update(
         result=pack(result),

@@ -1,0 +1,5 @@
+from scoring.models.runs import Run
+
+__all__ = [
+    "Run",
+]
