@@ -147,6 +147,11 @@ class Migration(migrations.Migration):
             field=models.JSONField(default=dict),
         ),
         migrations.AddField(
+            model_name="rubric",
+            name="version",
+            field=models.PositiveIntegerField(default=0),
+        ),
+        migrations.AddField(
             model_name="task",
             name="hand_in",
             field=models.CharField(
@@ -170,6 +175,30 @@ class Migration(migrations.Migration):
             model_name="task",
             name="raters",
             field=models.ManyToManyField(related_name="tasks", to="evenmark_assessment.rater"),
+        ),
+        migrations.CreateModel(
+            name="PromptFile",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.TextField()),
+                ("content", models.BinaryField()),
+                (
+                    "task",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="prompt_files",
+                        to="evenmark_assessment.task",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
         ),
         migrations.CreateModel(
             name="Script",
