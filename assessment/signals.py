@@ -4,3 +4,10 @@ from django.dispatch import Signal
 
 marks_changed = Signal()
 """With `exam`, which is locked: something that a scoring run reads has changed."""
+
+grade_set = Signal()
+"""With `exam`, which is locked: an instructor has set a grade, or undone that."""
+
+grades_released = Signal()
+"""With `exam`, which is locked, and `grades`: the new `Grade` of each examinee whose grade, result
+or status differs from what was released before, by a release or by a regrading."""
