@@ -1,4 +1,5 @@
 import django.db.models.deletion
+from django.conf import settings
 from django.db import migrations, models
 
 import assessment.models.scripts
@@ -7,6 +8,7 @@ import assessment.models.scripts
 class Migration(migrations.Migration):
     dependencies = [
         ("evenmark_assessment", "0003_rubric_required"),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
@@ -177,6 +179,35 @@ class Migration(migrations.Migration):
             field=models.ManyToManyField(related_name="tasks", to="evenmark_assessment.rater"),
         ),
         migrations.CreateModel(
+            name="Grading",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("rule", models.JSONField(null=True)),
+                ("shows_grade", models.BooleanField(default=True)),
+                ("shows_marks", models.BooleanField(default=False)),
+                ("shows_comments", models.BooleanField(default=False)),
+                ("shows_statement", models.BooleanField(default=False)),
+                ("takes_appeals", models.BooleanField(default=False)),
+                ("appeals_until", models.DateTimeField(blank=True, null=True)),
+                (
+                    "exam",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="evenmark_assessment.exam",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="PromptFile",
             fields=[
                 (
@@ -199,6 +230,128 @@ class Migration(migrations.Migration):
             options={
                 "abstract": False,
             },
+        ),
+        migrations.CreateModel(
+            name="Release",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("author_name", models.TextField(blank=True, verbose_name="by")),
+                ("created_at", models.DateTimeField(verbose_name="when")),
+                ("number", models.PositiveIntegerField()),
+                ("current", models.BooleanField(default=True)),
+                ("reason", models.TextField(blank=True)),
+                ("frozen_rule", models.JSONField()),
+                ("cut_grade", models.DecimalField(decimal_places=2, max_digits=14, null=True)),
+                ("cut_tied", models.BooleanField(default=False)),
+                ("frozen_names", models.JSONField()),
+                ("calibration", models.JSONField(null=True)),
+                ("run_number", models.PositiveIntegerField(null=True)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="by",
+                    ),
+                ),
+                (
+                    "exam",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="releases",
+                        to="evenmark_assessment.exam",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["-number"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Grade",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("author_name", models.TextField(blank=True, verbose_name="by")),
+                ("created_at", models.DateTimeField(verbose_name="when")),
+                ("number", models.PositiveIntegerField()),
+                ("current", models.BooleanField(default=True)),
+                (
+                    "cause",
+                    models.CharField(
+                        choices=[
+                            ("release", "Released"),
+                            ("appeal", "Marked again at the student’s request"),
+                            ("late", "A late script was marked"),
+                            ("marking", "Another marking counts"),
+                            ("exclusion", "A marking no longer counts"),
+                            ("revision", "A marking was revised"),
+                            ("state", "Their state changed"),
+                            ("set", "The grade was set"),
+                            ("unset", "The set grade was undone"),
+                            ("added", "Added to the exam"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("graded", "Graded"),
+                            ("incomplete", "Incomplete"),
+                            ("absent", "Absent"),
+                            ("excused", "Excused"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("value", models.DecimalField(decimal_places=2, max_digits=14, null=True)),
+                ("result", models.TextField(blank=True)),
+                ("set_reason", models.TextField(blank=True)),
+                ("raw", models.FloatField(null=True)),
+                ("score", models.FloatField(null=True)),
+                ("highest", models.FloatField(null=True)),
+                ("marks", models.JSONField(default=list)),
+                ("revisions", models.JSONField(default=list)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="by",
+                    ),
+                ),
+                (
+                    "examinee",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="grades",
+                        to="evenmark_assessment.examinee",
+                    ),
+                ),
+                (
+                    "release",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="grades",
+                        to="evenmark_assessment.release",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Script",
@@ -291,6 +444,127 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Appeal",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("reason", models.TextField()),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("asked", "Waiting for your answer"),
+                            ("granted", "Being marked again"),
+                            ("declined", "Declined"),
+                            ("finished", "Finished"),
+                        ],
+                        default="asked",
+                        max_length=20,
+                    ),
+                ),
+                ("reply", models.TextField(blank=True)),
+                (
+                    "examinee",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="evenmark_assessment.examinee",
+                    ),
+                ),
+                (
+                    "grade",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="evenmark_assessment.grade",
+                    ),
+                ),
+                (
+                    "outcome",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="evenmark_assessment.grade",
+                    ),
+                ),
+                (
+                    "scripts",
+                    models.ManyToManyField(related_name="+", to="evenmark_assessment.script"),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="SetGrade",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("author_name", models.TextField(blank=True, verbose_name="by")),
+                ("created_at", models.DateTimeField(verbose_name="when")),
+                ("value", models.DecimalField(decimal_places=2, max_digits=14)),
+                ("reason", models.TextField()),
+                (
+                    "author",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="by",
+                    ),
+                ),
+                (
+                    "examinee",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="evenmark_assessment.examinee",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.AddConstraint(
+            model_name="release",
+            constraint=models.UniqueConstraint(
+                models.F("exam"), models.F("number"), name="evenmark_release_number"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="release",
+            constraint=models.UniqueConstraint(
+                models.F("exam"), condition=models.Q(("current", True)), name="evenmark_one_release"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="grade",
+            constraint=models.UniqueConstraint(
+                models.F("examinee"), models.F("number"), name="evenmark_grade_number"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="grade",
+            constraint=models.UniqueConstraint(
+                models.F("examinee"),
+                condition=models.Q(("current", True)),
+                name="evenmark_one_grade",
+            ),
         ),
         migrations.AddConstraint(
             model_name="script",
