@@ -1,21 +1,12 @@
-"""Raw totals, and the corrections that turn them into adjusted ones."""
+"""The corrections that turn raw totals into adjusted ones."""
 
 import numpy as np
 
 from evenmark.arrays import Floats
 from scoring.engine.kernels.corrections import Quality, correct_marks
-from scoring.engine.marks import Marks, run_numbers, run_starts
+from scoring.engine.marks import run_numbers, run_starts
 from scoring.engine.results import Corrections
 from scoring.engine.work import Work
-
-
-def mark_shares(marks: Marks) -> tuple[Floats, Floats]:
-    """Each mark's share of its rater's mean on that cell, and of the mean over the raters."""
-    criteria = np.int64(len(marks.rubric.criteria))
-    by_rater = run_numbers(marks.script, marks.rater) * criteria + marks.criterion
-    within = 1 / np.bincount(by_rater)[by_rater]
-    cell = marks.script * criteria + marks.criterion
-    return within, within / np.rint(np.bincount(cell, within))[cell]
 
 
 def _overall_quality(work: Work) -> Quality:

@@ -5,14 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from evenmark.arrays import Booleans
-from scoring.engine.adjustment import corrections, mark_shares
+from scoring.engine.adjustment import corrections
 from scoring.engine.kernels.structures import MARKING
 from scoring.engine.kernels.totals import Answers, Questions
+from scoring.engine.raw import DECIMALS, RawScores
 from scoring.engine.results import Scores
 from scoring.engine.work import Work, starts_of, terms
-
-_DECIMALS = 9
-"""Sums are rounded to this, so that equal totals are equal whatever order they were added in."""
 
 
 def _model_scores(work: Work, counted: Booleans) -> Answers:
@@ -41,37 +39,22 @@ def _model_scores(work: Work, counted: Booleans) -> Answers:
 
 
 def scores_of(work: Work, examinees: tuple[str, ...]) -> tuple[Scores, Answers]:
-    """An optional task counts where it has a mark; a counted cell with none leaves a gap."""
-    marks, count = work.marks, len(examinees)
-    marked = np.zeros((count, *marks.task_criteria.shape), bool)
-    marked[marks.examinee, marks.task, marks.criterion] = True
-    required = np.array([not task.optional for task in marks.rubric.tasks])
-    weights = np.outer(marks.task_weights, marks.criterion_weights)
-    counted = (marked.any(2) | required)[:, :, None] & marks.task_criteria & (weights > 0)
-    has_marks = np.bincount(marks.examinee, minlength=count) > 0
-    complete = has_marks & ~np.any(counted & ~marked, (1, 2))
-    ends = np.array([(each.minimum, each.maximum) for each in marks.rubric.criteria], float)
-    lowest, highest = np.einsum("itj,tj,je->ei", counted, weights, ends, optimize=True).round(
-        _DECIMALS
-    )
-
-    own_share, share = mark_shares(marks)
-    points = weights[marks.task, marks.criterion] * share * marks.score
-    raw = np.where(complete, np.bincount(marks.examinee, points, count), np.nan).round(_DECIMALS)
-    parts = corrections(work, own_share, share)
-    correction = np.bincount(parts.examinee, parts.points, count)
+    totals = RawScores.of(work.marks)
+    raw, lowest, highest, has_marks = totals.raw, totals.lowest, totals.highest, totals.has_marks
+    parts = corrections(work, totals.own_share, totals.share)
+    correction = np.bincount(parts.examinee, parts.points, len(examinees))
     # The kernels work in 32 bits, whose rounding must not show as a correction.
     correction[np.abs(correction) < 1e-6 * (highest - lowest)] = 0
-    answers = _model_scores(work, counted)
+    answers = _model_scores(work, totals.counted)
     model = np.where(has_marks, answers.totals[:, :3].T.clip(lowest, highest), np.nan)
     scores = Scores(
         examinees=examinees,
         raw=raw,
-        adjusted=(raw + correction).round(_DECIMALS).clip(lowest, highest),
+        adjusted=(raw + correction).round(DECIMALS).clip(lowest, highest),
         model=model[0],
         model_lower=np.minimum(model[1], model[0]),
         model_upper=np.maximum(model[2], model[0]),
-        complete=complete,
+        complete=totals.complete,
         lowest=lowest,
         highest=highest,
         linked_group=work.groups,
