@@ -1,6 +1,7 @@
 """What marks are given on."""
 
 from django.db import models
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from assessment.models.exams import Exam
@@ -14,9 +15,14 @@ class Rubric(CourseRow):
     name = models.CharField(_("name"), max_length=200)
     inferred = models.BooleanField(default=False)
     """Nobody stated the scales, so they follow the range of the marks."""
+    version = models.PositiveIntegerField(default=0)
+    """Rises with each save, so that a stale tab is noticed."""
 
     def __str__(self) -> str:
         return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("evenmark:rubric", args=[self.pk])
 
 
 class Criterion(CourseRow):

@@ -41,3 +41,16 @@ class Task(CourseRow):
 
     def __str__(self) -> str:
         return self.name
+
+
+class PromptFile(CourseRow):
+    """A picture, or other file, that a task's question shows. It is the task's own copy."""
+
+    course_lookup = "task__exam__course"
+
+    task = models.ForeignKey(Task, models.CASCADE, related_name="prompt_files")
+    name = models.TextField()
+    content = models.BinaryField()
+
+    def __str__(self) -> str:
+        return self.name

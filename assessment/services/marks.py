@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from assessment.markings import MarkingKey, Markings, Marks, as_ratings
 from assessment.models import Criterion, Exam, Examinee, Marking, Rater, Revision, Upload
 from assessment.ratings import Ratings
-from assessment.services.rubrics import exam_rubric
+from assessment.services.rubrics import criterion_names, exam_rubric
 from evenmark.errors import InputError
 from evenmark.models import User
 from evenmark.services.audit import signature
@@ -35,7 +35,7 @@ def counted_markings(exam: Exam) -> QuerySet[Marking]:
 
 
 def stored_markings(exam: Exam) -> dict[MarkingKey, Stored]:
-    names = {str(pk): name for name, pk in _criterion_ids(exam).items()}
+    names = {str(pk): name for pk, name in criterion_names(exam).items()}
     revisions = Revision.objects.filter(marking__task__exam=exam).order_by("pk")
     keys = ("examinee__code", "rater__code", "task__name", "time")
     rows = revisions.values_list("marking", "number", "marks", *(f"marking__{key}" for key in keys))
@@ -95,7 +95,7 @@ def add_revisions(
         Revision(
             marking_id=latest[key].marking_id,
             number=latest[key].number + 1,
-            marks={criteria[name]: mark for name, mark in marks.items()},
+            marks={criteria[key.task, name]: mark for name, mark in marks.items()},
             upload_id=upload.pk if upload else None,
             **signed,
         )
@@ -103,8 +103,11 @@ def add_revisions(
     )
 
 
-def _criterion_ids(exam: Exam) -> dict[str, int]:
-    return dict(Criterion.objects.filter(rubric__exam=exam).values_list("name", "pk"))
+def _criterion_ids(exam: Exam) -> dict[tuple[str, str], int]:
+    """From a task's name and a plain criterion's, to the task's own row for it."""
+    names = criterion_names(exam)
+    rows = Criterion.objects.filter(tasks__exam=exam).values_list("tasks__name", "pk")
+    return {(task, names[pk]): pk for task, pk in rows}
 
 
 def add_participants(
