@@ -1,5 +1,9 @@
-from scoring.models.runs import Run
+from scoring.models.review import AcceptedCase
+from scoring.models.runs import Rescoring, Run, SupersededRun
 
 __all__ = [
+    "AcceptedCase",
+    "Rescoring",
     "Run",
+    "SupersededRun",
 ]
