@@ -8,10 +8,152 @@ import assessment.models.scripts
 class Migration(migrations.Migration):
     dependencies = [
         ("evenmark_assessment", "0003_rubric_required"),
+        ("evenmark_core", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="AgreedMarks",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("marks", models.JSONField()),
+                ("reasons", models.JSONField(default=dict)),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="PracticeAttempt",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("marks", models.JSONField()),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="PromptFile",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.TextField()),
+                ("content", models.BinaryField()),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Release",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("author_name", models.TextField(blank=True, verbose_name="by")),
+                ("created_at", models.DateTimeField(verbose_name="when")),
+                ("number", models.PositiveIntegerField()),
+                ("current", models.BooleanField(default=True)),
+                ("reason", models.TextField(blank=True)),
+                ("frozen_rule", models.JSONField()),
+                ("cut_grade", models.DecimalField(decimal_places=2, max_digits=14, null=True)),
+                ("cut_tied", models.BooleanField(default=False)),
+                ("frozen_names", models.JSONField()),
+                ("calibration", models.JSONField(null=True)),
+                ("run_number", models.PositiveIntegerField(null=True)),
+            ],
+            options={
+                "ordering": ["-number"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Roster",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.TextField()),
+                ("content", models.BinaryField()),
+                ("of_raters", models.BooleanField(default=False)),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="SavedComment",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("text", models.TextField()),
+                ("uses", models.PositiveIntegerField(default=0)),
+            ],
+            options={
+                "ordering": ["-uses", "pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Script",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "label",
+                    models.CharField(default=assessment.models.scripts.new_label, max_length=10),
+                ),
+                ("text", models.TextField(blank=True)),
+                ("version", models.PositiveIntegerField(default=0)),
+                ("handed_in_at", models.DateTimeField(null=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="SetGrade",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("author_name", models.TextField(blank=True, verbose_name="by")),
+                ("created_at", models.DateTimeField(verbose_name="when")),
+                ("value", models.DecimalField(decimal_places=2, max_digits=14)),
+                ("reason", models.TextField()),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
         migrations.AddField(
             model_name="criterion",
             name="description",
@@ -256,125 +398,6 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="Grading",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("rule", models.JSONField(null=True)),
-                ("shows_grade", models.BooleanField(default=True)),
-                ("shows_marks", models.BooleanField(default=False)),
-                ("shows_comments", models.BooleanField(default=False)),
-                ("shows_statement", models.BooleanField(default=False)),
-                ("takes_appeals", models.BooleanField(default=False)),
-                ("appeals_until", models.DateTimeField(blank=True, null=True)),
-                (
-                    "exam",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="evenmark_assessment.exam",
-                    ),
-                ),
-            ],
-            options={
-                "abstract": False,
-            },
-        ),
-        migrations.CreateModel(
-            name="PracticeAttempt",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("marks", models.JSONField()),
-                (
-                    "assignment",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="attempt",
-                        to="evenmark_assessment.assignment",
-                    ),
-                ),
-            ],
-            options={
-                "abstract": False,
-            },
-        ),
-        migrations.CreateModel(
-            name="PromptFile",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("name", models.TextField()),
-                ("content", models.BinaryField()),
-                (
-                    "task",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="prompt_files",
-                        to="evenmark_assessment.task",
-                    ),
-                ),
-            ],
-            options={
-                "abstract": False,
-            },
-        ),
-        migrations.CreateModel(
-            name="Release",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("author_name", models.TextField(blank=True, verbose_name="by")),
-                ("created_at", models.DateTimeField(verbose_name="when")),
-                ("number", models.PositiveIntegerField()),
-                ("current", models.BooleanField(default=True)),
-                ("reason", models.TextField(blank=True)),
-                ("frozen_rule", models.JSONField()),
-                ("cut_grade", models.DecimalField(decimal_places=2, max_digits=14, null=True)),
-                ("cut_tied", models.BooleanField(default=False)),
-                ("frozen_names", models.JSONField()),
-                ("calibration", models.JSONField(null=True)),
-                ("run_number", models.PositiveIntegerField(null=True)),
-                (
-                    "author",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                        verbose_name="by",
-                    ),
-                ),
-                (
-                    "exam",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="releases",
-                        to="evenmark_assessment.exam",
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["-number"],
-            },
-        ),
-        migrations.CreateModel(
             name="Grade",
             fields=[
                 (
@@ -443,92 +466,7 @@ class Migration(migrations.Migration):
                         to="evenmark_assessment.examinee",
                     ),
                 ),
-                (
-                    "release",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="grades",
-                        to="evenmark_assessment.release",
-                    ),
-                ),
             ],
-        ),
-        migrations.CreateModel(
-            name="SavedComment",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("text", models.TextField()),
-                ("uses", models.PositiveIntegerField(default=0)),
-                (
-                    "criterion",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to="evenmark_assessment.criterion",
-                    ),
-                ),
-                (
-                    "rater",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="saved_comments",
-                        to="evenmark_assessment.rater",
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["-uses", "pk"],
-            },
-        ),
-        migrations.CreateModel(
-            name="Script",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "label",
-                    models.CharField(default=assessment.models.scripts.new_label, max_length=10),
-                ),
-                ("text", models.TextField(blank=True)),
-                ("version", models.PositiveIntegerField(default=0)),
-                ("handed_in_at", models.DateTimeField(null=True)),
-                (
-                    "examinee",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="scripts",
-                        to="evenmark_assessment.examinee",
-                    ),
-                ),
-                (
-                    "task",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="scripts",
-                        to="evenmark_assessment.task",
-                    ),
-                ),
-            ],
-        ),
-        migrations.AddField(
-            model_name="assignment",
-            name="script",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="assignments",
-                to="evenmark_assessment.script",
-            ),
         ),
         migrations.CreateModel(
             name="Appeal",
@@ -580,17 +518,13 @@ class Migration(migrations.Migration):
                         to="evenmark_assessment.grade",
                     ),
                 ),
-                (
-                    "scripts",
-                    models.ManyToManyField(related_name="+", to="evenmark_assessment.script"),
-                ),
             ],
             options={
                 "ordering": ["pk"],
             },
         ),
         migrations.CreateModel(
-            name="AgreedMarks",
+            name="Grading",
             fields=[
                 (
                     "id",
@@ -598,14 +532,19 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("marks", models.JSONField()),
-                ("reasons", models.JSONField(default=dict)),
+                ("rule", models.JSONField(null=True)),
+                ("shows_grade", models.BooleanField(default=True)),
+                ("shows_marks", models.BooleanField(default=False)),
+                ("shows_comments", models.BooleanField(default=False)),
+                ("shows_statement", models.BooleanField(default=False)),
+                ("takes_appeals", models.BooleanField(default=False)),
+                ("appeals_until", models.DateTimeField(blank=True, null=True)),
                 (
-                    "script",
+                    "exam",
                     models.OneToOneField(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="agreed",
-                        to="evenmark_assessment.script",
+                        related_name="+",
+                        to="evenmark_assessment.exam",
                     ),
                 ),
             ],
@@ -614,7 +553,7 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="SetGrade",
+            name="Person",
             fields=[
                 (
                     "id",
@@ -622,32 +561,223 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("author_name", models.TextField(blank=True, verbose_name="by")),
-                ("created_at", models.DateTimeField(verbose_name="when")),
-                ("value", models.DecimalField(decimal_places=2, max_digits=14)),
-                ("reason", models.TextField()),
+                ("code", models.TextField(verbose_name="name or number")),
+                ("name", models.TextField(blank=True, verbose_name="name")),
+                ("email", models.TextField(blank=True, verbose_name="e-mail address")),
                 (
-                    "author",
+                    "role",
+                    models.CharField(
+                        choices=[
+                            ("instructor", "Instructor"),
+                            ("rater", "Rater"),
+                            ("student", "Student"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("token", models.CharField(max_length=50, null=True, unique=True)),
+                ("expires_at", models.DateTimeField(null=True)),
+                ("sent_at", models.DateTimeField(null=True)),
+                (
+                    "course",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="people",
+                        to="evenmark_core.course",
+                    ),
+                ),
+                (
+                    "mailing",
                     models.ForeignKey(
                         null=True,
                         on_delete=django.db.models.deletion.SET_NULL,
                         related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                        verbose_name="by",
+                        to="evenmark_core.job",
                     ),
                 ),
                 (
-                    "examinee",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
+                    "user",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
                         related_name="+",
-                        to="evenmark_assessment.examinee",
+                        to=settings.AUTH_USER_MODEL,
                     ),
                 ),
             ],
             options={
                 "abstract": False,
             },
+        ),
+        migrations.AddField(
+            model_name="examinee",
+            name="person",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="%(class)ss",
+                to="evenmark_assessment.person",
+            ),
+        ),
+        migrations.AddField(
+            model_name="rater",
+            name="person",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="%(class)ss",
+                to="evenmark_assessment.person",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="examinee",
+            constraint=models.UniqueConstraint(
+                models.F("exam"), models.F("user"), name="evenmark_examinee_user"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="rater",
+            constraint=models.UniqueConstraint(
+                models.F("exam"), models.F("user"), name="evenmark_rater_user"
+            ),
+        ),
+        migrations.AddField(
+            model_name="practiceattempt",
+            name="assignment",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="attempt",
+                to="evenmark_assessment.assignment",
+            ),
+        ),
+        migrations.AddField(
+            model_name="promptfile",
+            name="task",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="prompt_files",
+                to="evenmark_assessment.task",
+            ),
+        ),
+        migrations.AddField(
+            model_name="release",
+            name="author",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+                verbose_name="by",
+            ),
+        ),
+        migrations.AddField(
+            model_name="release",
+            name="exam",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="releases",
+                to="evenmark_assessment.exam",
+            ),
+        ),
+        migrations.AddField(
+            model_name="grade",
+            name="release",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="grades",
+                to="evenmark_assessment.release",
+            ),
+        ),
+        migrations.AddField(
+            model_name="roster",
+            name="exam",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="rosters",
+                to="evenmark_assessment.exam",
+            ),
+        ),
+        migrations.AddField(
+            model_name="savedcomment",
+            name="criterion",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="evenmark_assessment.criterion",
+            ),
+        ),
+        migrations.AddField(
+            model_name="savedcomment",
+            name="rater",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="saved_comments",
+                to="evenmark_assessment.rater",
+            ),
+        ),
+        migrations.AddField(
+            model_name="script",
+            name="examinee",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="scripts",
+                to="evenmark_assessment.examinee",
+            ),
+        ),
+        migrations.AddField(
+            model_name="script",
+            name="task",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="scripts",
+                to="evenmark_assessment.task",
+            ),
+        ),
+        migrations.AddField(
+            model_name="assignment",
+            name="script",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="assignments",
+                to="evenmark_assessment.script",
+            ),
+        ),
+        migrations.AddField(
+            model_name="appeal",
+            name="scripts",
+            field=models.ManyToManyField(related_name="+", to="evenmark_assessment.script"),
+        ),
+        migrations.AddField(
+            model_name="agreedmarks",
+            name="script",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="agreed",
+                to="evenmark_assessment.script",
+            ),
+        ),
+        migrations.AddField(
+            model_name="setgrade",
+            name="author",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+                verbose_name="by",
+            ),
+        ),
+        migrations.AddField(
+            model_name="setgrade",
+            name="examinee",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="evenmark_assessment.examinee",
+            ),
         ),
         migrations.AddConstraint(
             model_name="release",
