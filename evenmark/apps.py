@@ -13,3 +13,4 @@ class CoreConfig(AppConfig):
     def ready(self) -> None:
         import_module("evenmark.checks")
         import_module("evenmark.admin")
+        import_module("evenmark.desk")

@@ -4,7 +4,7 @@ from assessment.models.drafts import Draft, SavedComment
 from assessment.models.exams import Exam
 from assessment.models.grades import Grade, Grading, Release, SetGrade
 from assessment.models.markings import Marking, Revision
-from assessment.models.people import Examinee, Rater
+from assessment.models.people import Examinee, Person, Rater, Roster
 from assessment.models.practice import AgreedMarks, PracticeAttempt
 from assessment.models.rubrics import Criterion, Level, Rubric
 from assessment.models.scripts import Script
@@ -25,9 +25,11 @@ __all__ = [
     "Marking",
     "PracticeAttempt",
     "PromptFile",
+    "Person",
     "Rater",
     "Release",
     "Revision",
+    "Roster",
     "Rubric",
     "SavedComment",
     "Script",

@@ -2,16 +2,17 @@
 
 from django.conf import settings
 from django.db import models
+from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from assessment.models.exams import Exam
-from evenmark.models import CourseRow
+from evenmark.models import Course, CourseRow, Job, Role
 
 
-class Participant(CourseRow):
-    """Somebody known in an exam by a name or number, who need not have an account."""
+class Named(CourseRow):
+    """Somebody known by a name or number, who need not have an account."""
 
-    course_lookup = "exam__course"
     owner_lookup = "user"
 
     code = models.TextField(_("name or number"))
@@ -28,6 +29,39 @@ class Participant(CourseRow):
         return f"{self.name} ({self.code})" if self.name not in ("", self.code) else self.code
 
 
+class Person(Named):
+    """Who an examinee or rater is throughout the course, and their invitation to it."""
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="people")
+    role = models.CharField(max_length=20, choices=Role)
+    """Student or rater: examinee 1 is not rater 1."""
+    token = models.CharField(max_length=50, null=True, unique=True)
+    """The secret in their link, until it is used or cancelled."""
+    expires_at = models.DateTimeField(null=True)
+    mailing = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+    """The job that was asked to send the link."""
+    sent_at = models.DateTimeField(null=True)
+
+    @property
+    def is_invited(self) -> bool:
+        return bool(self.token and self.expires_at and self.expires_at > timezone.now())
+
+
+class Participant(Named):
+    """A person's place in one exam."""
+
+    course_lookup = "exam__course"
+
+    person = models.ForeignKey(Person, models.SET_NULL, null=True, related_name="%(class)ss")
+    """Null until `link_people` has seen the row."""
+
+    class Meta:
+        abstract = True
+
+    def get_absolute_url(self) -> str:
+        return reverse(f"evenmark:edit_{self._meta.model_name}", args=[self.pk])
+
+
 class Examinee(Participant):
     class State(models.TextChoices):
         SITTING = "sitting", _("Sitting")
@@ -42,7 +76,10 @@ class Examinee(Participant):
     """Their own times, in place of the exam's."""
 
     class Meta:
-        constraints = [models.UniqueConstraint("exam", "code", name="evenmark_examinee_code")]
+        constraints = [
+            models.UniqueConstraint("exam", "code", name="evenmark_examinee_code"),
+            models.UniqueConstraint("exam", "user", name="evenmark_examinee_user"),
+        ]
 
 
 class Rater(Participant):
@@ -60,4 +97,22 @@ class Rater(Participant):
     """None of their markings counts, and they are dealt nothing more."""
 
     class Meta:
-        constraints = [models.UniqueConstraint("exam", "code", name="evenmark_rater_code")]
+        constraints = [
+            models.UniqueConstraint("exam", "code", name="evenmark_rater_code"),
+            models.UniqueConstraint("exam", "user", name="evenmark_rater_user"),
+        ]
+
+
+class Roster(CourseRow):
+    """A file of people, held only until its preview is accepted or discarded."""
+
+    course_lookup = "exam__course"
+
+    exam = models.ForeignKey(Exam, models.CASCADE, related_name="rosters")
+    name = models.TextField()
+    content = models.BinaryField()
+    of_raters = models.BooleanField(default=False)
+    """Rows that name no role are raters."""
+
+    def __str__(self) -> str:
+        return self.name

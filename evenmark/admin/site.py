@@ -1,12 +1,16 @@
 """Evenmark's own admin site, which a course role opens, and what apps register with it."""
 
+from __future__ import annotations
+
 from collections import defaultdict
 from collections.abc import Callable
 from typing import Any, TypeVar
+from urllib.parse import urlsplit
 
 from django.contrib.admin import AdminSite
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import redirect_to_login
+from django.forms import ModelForm
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
@@ -24,19 +28,25 @@ View = TypeVar("View", bound=Callable[..., HttpResponseBase])
 Panel = Callable[[HttpRequest, Any], str]
 
 # Django means these for staff: they know nothing of courses, and some reach any model's rows.
-REPLACED_VIEWS = ("index", "logout", "app_list", "autocomplete", "view_on_site")
+REPLACED_VIEWS = {"index", "logout", "app_list", "autocomplete", "view_on_site"}
+REPLACED_VIEWS |= {"password_change", "password_change_done"}
 
 
 def _signed_in(view: View) -> Any:
     return never_cache(login_required(csrf_protect(view)))
 
 
+def _open_to_all(view: View) -> Any:
+    return never_cache(csrf_protect(view))
+
+
 class InstructorSite(AdminSite):
     site_title = site_header = "Evenmark"
     site_url = None
     enable_nav_sidebar = False
-    password_change_template = "evenmark/admin/form.html"
     final_catch_all_view = False
+    account_form: type[ModelForm[Any]] | None = None
+    """Makes an account for somebody who is invited. Without it they are only asked to sign in."""
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
@@ -50,6 +60,10 @@ class InstructorSite(AdminSite):
     def desk_page(self, route: str, name: str, methods: str = "GET") -> Callable[[View], View]:
         """Register a view under `my/` for whoever is signed in. It must show only their own."""
         return self._registrar(f"my/{route}", name, methods, _signed_in)
+
+    def public_page(self, route: str, name: str, methods: str = "GET") -> Callable[[View], View]:
+        """Register a view for anybody at all. A secret in its address must be what admits."""
+        return self._registrar(route, name, methods, _open_to_all)
 
     def _registrar(
         self, route: str, name: str, methods: str, guard: Callable[[Any], Any]
@@ -107,6 +121,8 @@ class InstructorSite(AdminSite):
             return redirect_to_login(wanted)
         if self.has_permission(request):
             return redirect("evenmark:index")
+        if urlsplit(wanted).path == reverse("evenmark:index"):
+            return redirect("evenmark:desk")
         refusal = self.render(
             request, "evenmark/admin/not_instructor.html", _("These pages are for instructors")
         )

@@ -48,6 +48,8 @@ class Role(models.TextChoices):
 
 
 class Membership(CourseRow):
+    owner_lookup = "user"
+
     course = models.ForeignKey(
         Course, models.CASCADE, related_name="memberships", verbose_name=_("course")
     )
