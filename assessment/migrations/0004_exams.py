@@ -30,6 +30,19 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="FileChunk",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("content", models.BinaryField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="PracticeAttempt",
             fields=[
                 (
@@ -133,8 +146,30 @@ class Migration(migrations.Migration):
                 ),
                 ("text", models.TextField(blank=True)),
                 ("version", models.PositiveIntegerField(default=0)),
+                ("saved_at", models.DateTimeField(null=True)),
                 ("handed_in_at", models.DateTimeField(null=True)),
+                ("set_aside", models.BooleanField(default=False)),
             ],
+        ),
+        migrations.CreateModel(
+            name="ScriptFile",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("candidates", models.JSONField(default=list)),
+                ("path", models.TextField()),
+                ("size", models.PositiveBigIntegerField(default=0)),
+                ("digest", models.CharField(max_length=64)),
+                ("rendering", models.JSONField(null=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
         ),
         migrations.CreateModel(
             name="SetGrade",
@@ -370,6 +405,30 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Batch",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.TextField()),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "task",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="batches",
+                        to="evenmark_assessment.task",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="Draft",
             fields=[
                 (
@@ -395,6 +454,34 @@ class Migration(migrations.Migration):
             ],
             options={
                 "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="FormerScript",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("author_name", models.TextField(blank=True, verbose_name="by")),
+                ("created_at", models.DateTimeField(verbose_name="when")),
+                ("text", models.TextField(blank=True)),
+                ("reason", models.TextField(blank=True)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="by",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["-pk"],
             },
         ),
         migrations.CreateModel(
@@ -737,6 +824,15 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="formerscript",
+            name="script",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="formers",
+                to="evenmark_assessment.script",
+            ),
+        ),
+        migrations.AddField(
             model_name="assignment",
             name="script",
             field=models.ForeignKey(
@@ -757,6 +853,64 @@ class Migration(migrations.Migration):
                 on_delete=django.db.models.deletion.CASCADE,
                 related_name="agreed",
                 to="evenmark_assessment.script",
+            ),
+        ),
+        migrations.AddField(
+            model_name="scriptfile",
+            name="batch",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="files",
+                to="evenmark_assessment.batch",
+            ),
+        ),
+        migrations.AddField(
+            model_name="scriptfile",
+            name="exam",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="evenmark_assessment.exam",
+            ),
+        ),
+        migrations.AddField(
+            model_name="scriptfile",
+            name="examinee",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="evenmark_assessment.examinee",
+            ),
+        ),
+        migrations.AddField(
+            model_name="scriptfile",
+            name="former",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="files",
+                to="evenmark_assessment.formerscript",
+            ),
+        ),
+        migrations.AddField(
+            model_name="scriptfile",
+            name="script",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="files",
+                to="evenmark_assessment.script",
+            ),
+        ),
+        migrations.AddField(
+            model_name="filechunk",
+            name="file",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="chunks",
+                to="evenmark_assessment.scriptfile",
             ),
         ),
         migrations.AddField(
@@ -815,6 +969,12 @@ class Migration(migrations.Migration):
             model_name="assignment",
             constraint=models.UniqueConstraint(
                 models.F("script"), models.F("rater"), name="evenmark_assignment"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="filechunk",
+            constraint=models.UniqueConstraint(
+                models.F("file"), models.F("number"), name="evenmark_file_chunk"
             ),
         ),
     ]
