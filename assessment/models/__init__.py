@@ -1,5 +1,5 @@
 from assessment.models.appeals import Appeal
-from assessment.models.assignments import Assignment
+from assessment.models.assignments import Assignment, DealingChoice
 from assessment.models.drafts import Draft, SavedComment
 from assessment.models.exams import Exam
 from assessment.models.grades import Grade, Grading, Release, SetGrade
@@ -7,7 +7,7 @@ from assessment.models.markings import Marking, Revision
 from assessment.models.people import Examinee, Person, Rater, Roster
 from assessment.models.practice import AgreedMarks, PracticeAttempt
 from assessment.models.rubrics import Criterion, Level, Rubric
-from assessment.models.scripts import Script
+from assessment.models.scripts import Batch, FileChunk, FormerScript, Script, ScriptFile
 from assessment.models.tasks import PromptFile, Task
 from assessment.models.uploads import Upload, UploadFile
 
@@ -15,17 +15,21 @@ __all__ = [
     "AgreedMarks",
     "Appeal",
     "Assignment",
+    "Batch",
     "Criterion",
     "Draft",
+    "DealingChoice",
     "Exam",
     "Examinee",
+    "FileChunk",
+    "FormerScript",
     "Grade",
     "Grading",
     "Level",
     "Marking",
+    "Person",
     "PracticeAttempt",
     "PromptFile",
-    "Person",
     "Rater",
     "Release",
     "Revision",
@@ -33,6 +37,7 @@ __all__ = [
     "Rubric",
     "SavedComment",
     "Script",
+    "ScriptFile",
     "SetGrade",
     "Task",
     "Upload",

@@ -3,6 +3,7 @@
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from assessment.models.exams import Exam
 from assessment.models.people import Rater
 from assessment.models.scripts import Script
 from evenmark.models import CourseRow
@@ -32,6 +33,12 @@ class Assignment(CourseRow):
     state = models.CharField(max_length=20, choices=State, default=State.OPEN)
     note = models.TextField(blank=True)
     """Why the rater passed it to the instructor."""
+    returnable = models.BooleanField(default=False)
+    """It was withdrawn for no reason that keeps the rater from being dealt the script again."""
+    wave = models.PositiveIntegerField(default=0)
+    """Which deal first took in the script, so that late scripts can be told from early ones."""
+    lopsided = models.BooleanField(default=False)
+    """Conflicts of interest steered its deal too much for that to count as random."""
     created_at = models.DateTimeField(auto_now_add=True)
     finished_at = models.DateTimeField(null=True)
 
@@ -40,3 +47,18 @@ class Assignment(CourseRow):
 
     def __str__(self) -> str:
         return f"{self.script} / {self.rater}"
+
+
+class DealingChoice(CourseRow):
+    """How an exam's scripts were last dealt, so that late ones are dealt the same way."""
+
+    course_lookup = "exam__course"
+
+    exam = models.OneToOneField(Exam, models.CASCADE, related_name="dealing_choice")
+    by_section = models.BooleanField(default=False)
+    raters_per_script = models.PositiveSmallIntegerField(default=1)
+    percent_with_another = models.PositiveSmallIntegerField(default=0)
+    """The share of each task's scripts that get one rater more."""
+
+    def __str__(self) -> str:
+        return f"{self.raters_per_script} + {self.percent_with_another}%"

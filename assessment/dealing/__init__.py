@@ -1,0 +1,1 @@
+"""Dealing scripts out to raters: plain arithmetic, with no Django and an explicit seed."""
