@@ -392,6 +392,9 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("note", models.TextField(blank=True)),
+                ("returnable", models.BooleanField(default=False)),
+                ("wave", models.PositiveIntegerField(default=0)),
+                ("lopsided", models.BooleanField(default=False)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 ("finished_at", models.DateTimeField(null=True)),
                 (
@@ -421,6 +424,31 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="batches",
                         to="evenmark_assessment.task",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="DealingChoice",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("by_section", models.BooleanField(default=False)),
+                ("raters_per_script", models.PositiveSmallIntegerField(default=1)),
+                ("percent_with_another", models.PositiveSmallIntegerField(default=0)),
+                (
+                    "exam",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="dealing_choice",
+                        to="evenmark_assessment.exam",
                     ),
                 ),
             ],
