@@ -1,1 +1,5 @@
 """Raters' and students' own pages. Importing a module registers its pages with the site."""
+
+from assessment.desk import files
+
+__all__ = ["files"]

@@ -1,0 +1,62 @@
+"""A whole script, ready to put in any page."""
+
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils.safestring import SafeString, mark_safe
+
+from assessment.files.rendering import Rendering
+from assessment.models import Script, ScriptFile, Task
+from assessment.services.viewing import blind_name, owns, rendering_of, teaches
+from itembank.markup import sanitised
+
+
+class Shown(NamedTuple):
+    file: ScriptFile
+    rendering: Rendering
+    name: str
+    html: SafeString
+    address: str
+    """Of the file itself, or "" if the reader may not have it."""
+
+
+def viewer_html(request: HttpRequest, script: Script, blind: bool = True) -> SafeString:
+    """The caller sees to it that the user may read the script.
+
+    File names and originals are for its owner, for an instructor if not `blind`, and for the
+    raters of an exam that is not blind.
+    """
+    exam = script.task.exam
+    named = (
+        not exam.blind or owns(request.user, script) or (not blind and teaches(request.user, exam))
+    )
+    live = script.task.hand_in == Task.HandIn.LIVE
+    return work_html(script.text, script.files.all(), named, live)
+
+
+def work_html(
+    text: str, files: QuerySet[ScriptFile], named: bool, live: bool = False
+) -> SafeString:
+    shown = [_shown(file, named) for file in files.defer(None)]
+    context = {
+        "text": text if text.strip() else "",
+        "files": shown,
+        "named": named,
+        "live": live,
+        "zooms": text.strip() or any(each.rendering.pages or each.rendering.text for each in shown),
+    }
+    return mark_safe(render_to_string("assessment/viewer.html", context))
+
+
+def _shown(file: ScriptFile, named: bool) -> Shown:
+    rendering = rendering_of(file)
+    is_html = rendering.kind in ("word", "html")
+    html = mark_safe(sanitised(rendering.text, lambda name: "") if is_html else "")
+    address = reverse("evenmark:script_file", args=[file.pk])
+    if named:
+        return Shown(file, rendering, file.name, html, f"{address}?original")
+    withheld = rendering.hides_metadata and rendering.whole
+    return Shown(file, rendering, blind_name(file), html, "" if withheld else address)

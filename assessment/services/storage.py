@@ -1,0 +1,131 @@
+"""Keeping scripts' files in the database, a megabyte to a row.
+
+Each row is written and deleted by itself, so a long video never holds SQLite's one write lock for
+long. A file therefore arrives belonging to nothing, and is attached in a later, short transaction.
+"""
+
+import hashlib
+import io
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from functools import lru_cache
+from typing import IO, Any
+
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from assessment.models import Exam, FileChunk, ScriptFile
+from evenmark.conf import setting
+from evenmark.errors import InputError
+from evenmark.tables.limits import MEGABYTE
+
+CHUNK = 2**20
+CHUNKS_DELETED_AT_ONCE = 16
+FILES_DELETED_AT_ONCE = 500
+LONGEST_PATH = 500
+ABANDONED_AFTER = timedelta(days=1)
+# Control characters, halves of characters, and those that make "fdp.exe" read as "exe.pdf".
+UNPRINTABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
+
+
+def largest_script() -> int:
+    """The most bytes that one script's files may hold together."""
+    return int(setting("MAX_SCRIPT_MEGABYTES") * MEGABYTE)
+
+
+def check_size(name: str, size: int) -> None:
+    if size > largest_script():
+        why = _("“%(name)s” is too large: a script’s files can hold %(limit)g MB in all.")
+        raise InputError(why % {"name": name, "limit": setting("MAX_SCRIPT_MEGABYTES")})
+
+
+@contextmanager
+def storing(exam: Exam, sources: Iterable[tuple[str, IO[bytes]]]) -> Iterator[list[ScriptFile]]:
+    """Store each path's content. Whichever files the block does not attach are deleted."""
+    delete_files(_loose().filter(created_at__lt=timezone.now() - ABANDONED_AFTER))
+    files: list[ScriptFile] = []
+    try:
+        for path, content in sources:
+            path = unicodedata.normalize("NFC", UNPRINTABLE.sub("", path))[-LONGEST_PATH:]
+            files.append(ScriptFile.objects.create(exam=exam, path=path))
+            _write(files[-1], content)
+        yield files
+    finally:
+        delete_loose([file.pk for file in files])
+
+
+def _write(file: ScriptFile, content: IO[bytes]) -> None:
+    digest = hashlib.sha256()
+    while chunk := content.read(CHUNK):
+        check_size(file.name, file.size + len(chunk))
+        digest.update(chunk)
+        FileChunk.objects.create(file=file, number=file.size // CHUNK, content=chunk)
+        file.size += len(chunk)
+    file.digest = digest.hexdigest()
+    file.save(update_fields=["size", "digest"])
+
+
+def _loose() -> QuerySet[ScriptFile]:
+    return ScriptFile.objects.filter(script=None, former=None, batch=None)
+
+
+def delete_loose(ids: list[int]) -> None:
+    """Delete those of the files that belong to nothing. Call it outside a transaction."""
+    for start in range(0, len(ids), FILES_DELETED_AT_ONCE):
+        delete_files(_loose().filter(pk__in=ids[start : start + FILES_DELETED_AT_ONCE]))
+
+
+def delete_files(files: QuerySet[ScriptFile]) -> None:
+    chunks = FileChunk.objects.filter(file__in=files).values_list("pk", flat=True)
+    while some := list(chunks[:CHUNKS_DELETED_AT_ONCE]):
+        FileChunk.objects.filter(pk__in=some).delete()
+    if files.exists():
+        files.delete()
+
+
+def read_range(file: ScriptFile, start: int, stop: int) -> Iterator[bytes]:
+    for number in range(start // CHUNK, -(-stop // CHUNK)):
+        offset = number * CHUNK
+        yield _chunk(file.pk, number)[max(start - offset, 0) : stop - offset]
+
+
+def _chunk(file_id: int, number: int) -> bytes:
+    return bytes(FileChunk.objects.get(file=file_id, number=number).content)
+
+
+def open_file(file: ScriptFile) -> IO[bytes]:
+    """The content as a seekable file, of which only a few chunks are in memory at a time."""
+    return io.BufferedReader(_Chunks(file))
+
+
+class _Chunks(io.RawIOBase):
+    def __init__(self, file: ScriptFile) -> None:
+        self.size = file.size
+        self.position = 0
+        self.chunk = lru_cache(maxsize=4)(lambda number: _chunk(file.pk, number))
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        position = offset + (0, self.position, self.size)[whence]
+        if position < 0:
+            raise OSError("Cannot seek before the start of a file.")
+        self.position = position
+        return position
+
+    def readinto(self, buffer: Any) -> int:
+        if self.position >= self.size:
+            return 0
+        number, offset = divmod(self.position, CHUNK)
+        piece = self.chunk(number)[offset : offset + len(buffer)]
+        buffer[: len(piece)] = piece
+        self.position += len(piece)
+        return len(piece)
