@@ -37,7 +37,7 @@ class Migration(migrations.Migration):
                 ),
                 ("author_name", models.TextField(blank=True, verbose_name="by")),
                 ("created_at", models.DateTimeField(verbose_name="when")),
-                ("revisions", models.JSONField()),
+                ("stamp", models.CharField(max_length=64)),
                 ("reason", models.TextField()),
                 (
                     "author",
