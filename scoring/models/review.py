@@ -12,8 +12,8 @@ class AcceptedCase(Record):
     course_lookup = "examinee__exam__course"
 
     examinee = models.OneToOneField(Examinee, models.CASCADE, related_name="+")
-    revisions = models.JSONField()
-    """The sorted ids of the revisions that counted. It holds only while they still do."""
+    stamp = models.CharField(max_length=64)
+    """A digest of the marks that counted. It holds only while they are the same."""
     reason = models.TextField()
 
     def __str__(self) -> str:
