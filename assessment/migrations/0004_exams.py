@@ -109,7 +109,6 @@ class Migration(migrations.Migration):
                 ),
                 ("name", models.TextField()),
                 ("content", models.BinaryField()),
-                ("of_raters", models.BooleanField(default=False)),
             ],
             options={
                 "abstract": False,
@@ -280,6 +279,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="rater",
+            name="conflict_sections",
+            field=models.JSONField(default=list),
+        ),
+        migrations.AddField(
+            model_name="rater",
             name="conflicts",
             field=models.ManyToManyField(
                 related_name="conflicted_raters", to="evenmark_assessment.examinee"
@@ -304,6 +308,11 @@ class Migration(migrations.Migration):
             model_name="rater",
             name="name",
             field=models.TextField(blank=True, verbose_name="name"),
+        ),
+        migrations.AddField(
+            model_name="rater",
+            name="named_conflicts",
+            field=models.ManyToManyField(related_name="+", to="evenmark_assessment.examinee"),
         ),
         migrations.AddField(
             model_name="rater",
