@@ -51,7 +51,8 @@ def _read_entries(
             return entries, [shown]
     if choices.layout == Layout.FACETS:
         raise InputError(f"{sources[0].name} is not a Facets specification: it has no Labels=.")
-    criteria = {fold(each.name) for each in rubric.criteria} if rubric else set()
+    names = [each.name for each in rubric.criteria] if rubric else []
+    criteria = {fold(text) for name in names for text in (name, name.rpartition(" (")[0]) if text}
     plans: list[Plan] = []
     for file in files:
         planned, unread = plan_file(as_sheets(file), choices, criteria, only_file=len(files) == 1)

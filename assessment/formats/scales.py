@@ -66,6 +66,7 @@ def apply_rubric(
     if criterion.texts == [HOLISTIC] and set(task.texts) <= set(only):
         criterion = task.map(only.__getitem__)
     else:
+        entries = entries.with_key(Role.CRITERION, _within_tasks(criterion, task, rubric))
         criterion = _matched(entries, Role.CRITERION, names)
     if task.texts == [""] and task_names != [""]:
         task = _tasks_by_criterion(criterion, rubric, entries.place[0])
@@ -119,6 +120,23 @@ def _matched(entries: Entries, role: Role, names: list[str]) -> Column:
             f"It has {listing(names)}."
         )
     return column.map(lambda text: spelling[text] or "")
+
+
+def _within_tasks(criterion: Column, task: Column, rubric: Rubric) -> Column:
+    """Where "Content" could be "Content (Essay)" or "Content (Oral)", the mark's task decides."""
+    names = [each.name for each in rubric.criteria]
+    doubtful = {text for text in criterion.texts if rubric_spelling(text, names) is None}
+    if not doubtful:
+        return criterion
+    own = {each.name: each.criteria for each in rubric.tasks}
+    pairs = task.codes.astype(np.int64) * len(criterion.texts) + criterion.codes
+    _, first, which = np.unique(pairs, return_index=True, return_inverse=True)
+    meant = Column.of(
+        (text in doubtful and rubric_spelling(text, own.get(task[at], ()))) or text
+        for at in first.tolist()
+        for text in [criterion[at]]
+    )
+    return Column(meant.texts, meant.codes[which])
 
 
 def _tasks_by_criterion(criterion: Column, rubric: Rubric, place: str) -> Column:

@@ -1,4 +1,4 @@
-"""Reading a rubric: a row for each criterion, with its scale, its weight and perhaps its task."""
+"""A rubric as a list: a row for each criterion, with its scale, weight and perhaps its task."""
 
 import math
 import re
@@ -6,40 +6,45 @@ import unicodedata
 from dataclasses import replace
 
 from assessment.formats import numbers, words
-from assessment.formats.choices import DEFAULT_CHOICES, ReadChoices, Role
 from assessment.formats.faults import Faults, quote
-from assessment.formats.files import as_sheets, open_file
 from assessment.formats.header import Headed, find_header
+from assessment.formats.rubrics.cells import FIELDS, PERCENT, YES, read_number, read_weight
 from assessment.formats.summaries import is_units
+from assessment.grids import MOST_LEVELS, Grid, GridRow
 from assessment.ratings import Criterion, Rubric, Task
 from evenmark.errors import InputError
-from evenmark.tables import Source
+from evenmark.tables import Sheet
 
-HEADINGS = {
-    "criterion": " ".join(words.KEY_WORDS[Role.CRITERION]) + " name",
-    "task": " ".join(words.KEY_WORDS[Role.TASK]),
-    "levels": "levels level scale range scores marks 段階 評価段階 レベル 水準 尺度",
-    "min": "min minimum lowest minscore minmark minpoints minimumscore"
-    " 最小 最小値 最低 最低点 下限",
-    "max": "max maximum highest maxscore maxmark maxmarks maxpoints maximumscore maximummark outof"
-    " points pointspossible 最大 最大値 最高 最高点 上限 満点 配点",
-    "step": "step increment 刻み",
-    "weight": "weight weights weighting wt multiplier factor coefficient criterionweight"
-    " 重み ウェイト ウエイト 比重 係数 倍率",
-    "task weight": "taskweight taskweighting 課題の重み 課題重み 課題ウェイト 設問の重み",
-    "optional": "optional taskoptional optionaltask elective 選択 任意 選択課題 選択問題",
-}
-FIELDS = {text: name for name, texts in HEADINGS.items() for text in texts.split()}
-YES = {"yes", "y", "true", "1", "x", "✓", "optional", "はい", "○", "◯", "〇", "選択", "任意"}
 NO = {"no", "n", "false", "0", "-", "required", "いいえ", "必須"}
 RANGE = re.compile(r"(-?[0-9.,]+?) ?(?:[-–—~〜]|\.\.|to) ?(-?[0-9.,]+)")
-PERCENT = ("%", "％")
-MOST_LEVELS = 1_001
 
 
-def read_rubric(source: Source, choices: ReadChoices = DEFAULT_CHOICES) -> Rubric:
+def list_table(sheet: Sheet) -> Headed | None:
+    """The sheet as a list of criteria, if it has the columns of one."""
+    table = find_header(sheet, lambda text: FIELDS.get(words.word(text)))
+    fields = set(map(FIELDS.get, table.words))
+    return table if "criterion" in fields and fields & {"levels", "max"} else None
+
+
+def list_grids(table: Headed, name: str) -> list[Grid]:
+    """A grid for each task, or one for all of them where they are marked alike."""
+    rubric = read_list(table)
+    described = {row.get("criterion"): row.get("description", "") for row in _rows(table).values()}
+    rows = {each.name: GridRow.of(each, described[each.name]) for each in rubric.criteria}
+    alike = len({task.criteria for task in rubric.tasks}) == 1
+    notes = ("Tasks’ own weights are not part of a rubric. Set them on each task.",)
+    return [
+        Grid(
+            name if alike else task.name,
+            tuple(rows[each] for each in task.criteria),
+            notes if any(each.weight != 1 for each in rubric.tasks) else (),
+        )
+        for task in rubric.tasks[: 1 if alike else None]
+    ]
+
+
+def read_list(table: Headed) -> Rubric:
     """A rubric without a task column has one unnamed task, which stands for every task."""
-    table = _rubric_table(source, choices)
     criteria: dict[str, Criterion] = {}
     tasks: dict[str, Task] = {}
     stated: dict[tuple[str, str], float | bool] = {}
@@ -83,33 +88,12 @@ def read_rubric(source: Source, choices: ReadChoices = DEFAULT_CHOICES) -> Rubri
     return Rubric(tuple(criteria.values()), tuple(tasks.values()))
 
 
-def _rubric_table(source: Source, choices: ReadChoices) -> Headed:
-    sheets = as_sheets(open_file(source, choices))
-    tables = [find_header(sheet, lambda text: FIELDS.get(words.word(text))) for sheet in sheets]
-    fitting = [
-        table
-        for table in tables
-        if "criterion" in (fields := set(map(FIELDS.get, table.words)))
-        and fields & {"levels", "max"}
-    ]
-    if len(fitting) > 1:
-        raise InputError(
-            f"{source.name} has a rubric on several sheets. Keep one, with a “task” column."
-        )
-    if not fitting:
-        raise InputError(
-            f"{source.name} is not a rubric. It needs a column headed “criterion”, "
-            "and either “levels” or “min” and “max”."
-        )
-    return fitting[0]
-
-
 def _rows(table: Headed) -> dict[int, dict[str, str]]:
     """Each row's filled cells by field, without a last row of totals."""
     columns: dict[str, int] = {}
     for at in sorted(range(len(table.words)), key=lambda at: table.words[at] in ("name", "points")):
         name = FIELDS.get(table.words[at])
-        if name in columns and table.words[at] not in ("name", "points"):
+        if name in columns and name != "description" and table.words[at] not in ("name", "points"):
             raise InputError(f"{table.rows.place} has more than one column for “{name}”.")
         if name:
             columns.setdefault(name, at)
@@ -137,7 +121,12 @@ def _refuse_unknown_numbers(table: Headed) -> None:
     for at, text in enumerate(table.words):
         values = numbers.parse_all(table.rows.columns(at).cells()).tolist()
         numeric = values and all(map(math.isfinite, values))
-        if text and text not in FIELDS and numeric and values != list(range(1, len(values) + 1)):
+        if (
+            text
+            and FIELDS.get(text) in (None, "description")
+            and numeric
+            and values != list(range(1, len(values) + 1))
+        ):
             raise InputError(
                 f"{table.rows.place}: what the numbers under {quote(table.headings[at])} mean is "
                 "not known. If they are weights, head them “weight”; if not, delete them."
@@ -158,13 +147,13 @@ def _criterion(row: dict[str, str]) -> Criterion:
         raise InputError("the max must be above the min.")
     if "step" in row and not levels:
         levels = _steps(low, high, _number(row, "step", 1))
-    return Criterion(row["criterion"], low, high, _weight(row, "weight"), levels)
+    return Criterion(row["criterion"], low, high, read_weight(row.get("weight", "1")), levels)
 
 
 def _task_details(row: dict[str, str]) -> dict[str, float | bool]:
     details: dict[str, float | bool] = {}
     if "task weight" in row:
-        details["weight"] = _weight(row, "task weight")
+        details["weight"] = read_weight(row["task weight"], "task weight")
     if answer := words.fold(row.get("optional", "")):
         if answer not in YES | NO:
             raise InputError(f"write yes or no for “optional”, not {quote(row['optional'])}.")
@@ -175,19 +164,7 @@ def _task_details(row: dict[str, str]) -> dict[str, float | bool]:
 
 
 def _number(row: dict[str, str], name: str, default: float) -> float:
-    number = numbers.parse(row[name]) if name in row else float(default)
-    if not math.isfinite(number):
-        raise InputError(f"the {name} {quote(row[name])} is not a number.")
-    return number
-
-
-def _weight(row: dict[str, str], name: str) -> float:
-    text = row.get(name, "1")
-    percent = text.endswith(PERCENT)
-    weight = _number({name: text[:-1] if percent else text}, name, 1)
-    if weight < 0:
-        raise InputError(f"the {name} cannot be negative.")
-    return weight / 100 if percent else weight
+    return read_number(row[name], name) if name in row else float(default)
 
 
 def _levels(cell: str, step: float) -> tuple[float, ...]:

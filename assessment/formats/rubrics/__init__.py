@@ -1,0 +1,1 @@
+"""Rubrics in files: a list of criteria, a grid of levels, or Canvas's CSV."""
