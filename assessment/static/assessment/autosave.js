@@ -15,6 +15,8 @@
 //   });
 //   saver.changed()       after each edit
 //   await saver.flush()   saves now; true if the server has all of it
+//   await saver.act(address, extra)   saves now through another address, such as a submit, with
+//                         more fields in the body; false if the server was not reached
 //   saver.version         the server's version
 //   saver.stop()          the work was submitted another way: forget the copy, and save no more
 //   await renewToken()    before a plain POST: mends the page's token fields; false if signed out
@@ -32,7 +34,7 @@ const KEEPALIVE_LENGTH = 20000;
 const TOKEN = "[name=csrfmiddlewaretoken]";
 
 // JSON with sorted keys, since a database may return them in any order.
-const canonical = (state) =>
+export const canonical = (state) =>
   JSON.stringify(state, (_, value) =>
     value?.constructor === Object
       ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
@@ -40,7 +42,7 @@ const canonical = (state) =>
   );
 
 // Storage can be full or forbidden, and saving must go on without it.
-function stored(action) {
+export function stored(action) {
   try {
     return action(localStorage);
   } catch {
@@ -99,10 +101,10 @@ export function autosave({ status, url, key, version, read, write, onConflict, o
     onConflict({ mine, theirs });
   }
 
-  function post(state) {
-    const body = `{"version": ${version}, "state": ${state}}`;
+  function post(state, { address = url, extra } = {}) {
+    const body = JSON.stringify({ ...extra, version, state: JSON.parse(state) });
     const token = document.querySelector(TOKEN).value;
-    return fetch(url, {
+    return fetch(address, {
       method: "POST",
       headers: { "Content-Type": "application/json", "X-CSRFToken": token },
       body,
@@ -113,11 +115,11 @@ export function autosave({ status, url, key, version, read, write, onConflict, o
   }
 
   // Returns what went wrong, if it is worth trying again.
-  async function send(state) {
+  async function send(state, action) {
     if (!unanswered.includes(state)) unanswered = [...unanswered.slice(-4), state];
     keepCopy();
-    let response = await post(state);
-    if (response.status === 403 && (await renewToken())) response = await post(state);
+    let response = await post(state, action);
+    if (response.status === 403 && (await renewToken())) response = await post(state, action);
     if (response.type === "opaqueredirect" || [401, 403, 404].includes(response.status)) return "signedOut";
     if (![200, 409, 422].includes(response.status)) return "offline";
     const answer = await response.json();
@@ -129,12 +131,26 @@ export function autosave({ status, url, key, version, read, write, onConflict, o
       [version, saved, unanswered] = [answer.version, response.ok ? state : canonical(answer.state), []];
       keepCopy();
       if (response.ok) onSaved?.(answer);
-      else if (unsaved()) return send(canonical(read()));
+      else if (unsaved() || action) return send(canonical(read()), action);
       show(unsaved() ? "saving" : "saved");
     } else {
       raise(read(), answer.state, answer.version);
     }
     return null;
+  }
+
+  async function attempt(action) {
+    const trouble = await send(canonical(read()), action).catch(() => "offline");
+    if (trouble) {
+      show(trouble);
+      schedule(RETRY * (1 + Math.random()));
+    }
+    return !trouble;
+  }
+
+  function act(address, extra) {
+    queue = queue.then(() => stopped || conflict !== null || attempt({ address, extra }));
+    return queue;
   }
 
   function flush() {
@@ -143,12 +159,7 @@ export function autosave({ status, url, key, version, read, write, onConflict, o
     queue = queue.then(async () => {
       if (stopped || conflict) return stopped;
       if (unsaved() || unanswered.length) {
-        const trouble = await send(canonical(read())).catch(() => "offline");
-        if (trouble) {
-          show(trouble);
-          schedule(RETRY * (1 + Math.random()));
-          return false;
-        }
+        if (!(await attempt())) return false;
       } else if (status.dataset.state) show("saved");
       return !unsaved();
     });
@@ -198,5 +209,5 @@ export function autosave({ status, url, key, version, read, write, onConflict, o
   addEventListener("beforeunload", (event) => unsaved() && event.preventDefault());
   // Later, so that the caller's callbacks can already use what this returns.
   queueMicrotask(restore);
-  return { changed, flush, resolve, stop, get version() { return version; } };
+  return { act, changed, flush, resolve, stop, get version() { return version; } };
 }
