@@ -5,6 +5,7 @@ from django.utils.translation import gettext_lazy, ngettext
 
 from assessment import grading
 from assessment.grading import Rule, plain
+from assessment.models import Grade
 
 SCORE_NAMES = {
     grading.ADJUSTED: gettext_lazy("Adjusted score"),
@@ -23,6 +24,16 @@ RESULTS = {
 
 def result_name(result: str) -> str:
     return str(RESULTS.get(result, result.removeprefix(grading.IN_BAND)))
+
+
+def describe_grade(grade: Grade | None, rule: Rule) -> str:
+    """Such as "62% (Pass)", or the state that stands in place of a grade."""
+    if grade is None:
+        return _("No grade")
+    if grade.value is None:
+        return str(grade.get_status_display())
+    parts = {"grade": rule.written(grade.value), "result": result_name(grade.result)}
+    return _("%(grade)s (%(result)s)") % parts if grade.result else parts["grade"]
 
 
 def describe_rounding(rule: Rule) -> str:

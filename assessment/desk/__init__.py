@@ -1,5 +1,5 @@
 """Raters' and students' own pages. Importing a module registers its pages with the site."""
 
-from assessment.desk import files
+from assessment.desk import files, results
 
-__all__ = ["files"]
+__all__ = ["files", "results"]

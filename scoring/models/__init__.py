@@ -1,8 +1,10 @@
+from scoring.models.regrades import Regrade
 from scoring.models.review import AcceptedCase
 from scoring.models.runs import Rescoring, Run, SupersededRun
 
 __all__ = [
     "AcceptedCase",
+    "Regrade",
     "Rescoring",
     "Run",
     "SupersededRun",

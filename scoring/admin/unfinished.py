@@ -1,0 +1,69 @@
+"""What an instructor should know is unfinished before they release."""
+
+from typing import NamedTuple
+
+from django.db.models import Exists, OuterRef
+from django.utils.translation import gettext as _
+
+from assessment.grading import TIED
+from assessment.models import Assignment, Exam, Grade, Script
+from assessment.services.bases import SITTING, open_markings
+from assessment.services.marks import counted_markings
+from assessment.services.rubrics import is_inferred
+from scoring.admin.grade_lists import Row
+from scoring.reports.facts import groups_divide_examinees, models_raters
+from scoring.reports.texts import listed
+from scoring.services.releasing import Preview
+
+
+class Loose(NamedTuple):
+    sentence: str
+    page: str
+    """The name of the exam's page where it can be mended."""
+
+
+def unfinished(exam: Exam, preview: Preview, rows: list[Row]) -> list[Loose]:
+    scripts = Script.objects.filter(task__exam=exam, examinee__state=SITTING)
+    marked = counted_markings(exam).filter(task=OuterRef("task"), examinee=OuterRef("examinee"))
+    unmarked = scripts.filter(~Exists(marked)).exclude(handed_in_at=None)
+    awaited = open_markings(exam).filter(state=Assignment.State.OPEN)
+    passed_on = open_markings(exam).filter(state=Assignment.State.PASSED_ON)
+    counts = [
+        (_("Markings still open: %(count)d."), awaited.count(), "progress"),
+        (_("Scripts handed in but not marked: %(count)d."), unmarked.count(), "progress"),
+        (_("Scripts that raters passed to you: %(count)d."), passed_on.count(), "review"),
+    ]
+    found = [Loose(text % {"count": count}, page) for text, count, page in counts if count]
+    groups = {
+        _("Incomplete, and so with no grade or rank: %(names)s."): [
+            row.code for row in rows if row.grade.status == Grade.Status.INCOMPLETE
+        ],
+        _("Tied for the last place, which is not decided for you: %(names)s."): [
+            row.code for row in rows if row.grade.result == TIED
+        ],
+    }
+    found += [Loose(text % {"names": listed(own)}, "grades") for text, own in groups.items() if own]
+    return found + _doubts(exam, preview, rows)
+
+
+def _doubts(exam: Exam, preview: Preview, rows: list[Row]) -> list[Loose]:
+    result, percent, found = preview.result, preview.draft.rule.percent, []
+    if result and models_raters(result) and groups_divide_examinees(result):
+        unlinked = _(
+            "The raters fall into %(count)d groups that share too few scripts. Scores are "
+            "corrected only within each group, so one group may still be stricter than another."
+        )
+        found.append(Loose(unlinked % {"count": result.linked_groups}, "progress"))
+    if not percent and len({row.grade.highest for row in rows if row.grade.highest}) > 1:
+        uneven = _(
+            "Examinees could earn different numbers of points, because of their optional tasks. "
+            "Grades in percent would compare them fairly."
+        )
+        found.append(Loose(uneven, "grading"))
+    if percent and is_inferred(exam):
+        guessed = _(
+            "No rubric was given, so 100% stands for the highest marks that anybody got. Check "
+            "that the scales are right."
+        )
+        found.append(Loose(guessed, "tasks"))
+    return found
