@@ -89,6 +89,9 @@ class Rater(Participant):
     capacity = models.PositiveIntegerField(null=True, blank=True)
     """The most scripts that they take."""
     conflicts = models.ManyToManyField(Examinee, related_name="conflicted_raters")
+    """Everybody whom they must not mark: those named, and those of `conflict_sections`."""
+    named_conflicts = models.ManyToManyField(Examinee, related_name="+")
+    conflict_sections = models.JSONField(default=list)
     peer = models.OneToOneField(Examinee, models.SET_NULL, null=True, related_name="as_rater")
     """The examinee who is this same person."""
     dropped_out = models.BooleanField(default=False)
@@ -111,8 +114,6 @@ class Roster(CourseRow):
     exam = models.ForeignKey(Exam, models.CASCADE, related_name="rosters")
     name = models.TextField()
     content = models.BinaryField()
-    of_raters = models.BooleanField(default=False)
-    """Rows that name no role are raters."""
 
     def __str__(self) -> str:
         return self.name
