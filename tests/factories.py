@@ -17,6 +17,7 @@ from itembank.engine.options import Options as BankOptions
 from itembank.services import imports
 from itembank.services.proposals import current_proposal, start_organising
 from scoring.engine.options import Options
+from scoring.services.rescoring import sweep
 from scoring.services.runs import save_result, start_run
 
 HEADER = "examinee,rater,Content,Style\n"
@@ -50,6 +51,15 @@ def finished_run(exam, author, result):
     save_result(run, result)
     Job.objects.filter(pk=run.job_id).update(state=Job.State.DONE)
     return exam.runs.get(pk=run.pk)
+
+
+def run_scoring_jobs():
+    """Be the worker and its sweep, until scoring has nothing left that is due."""
+    waiting = Job.objects.filter(kind__startswith="scoring", state=Job.State.QUEUED)
+    sweep()
+    while job := waiting.first():
+        run_job(job.pk)
+        sweep()
 
 
 def bank_plan(course, text, *, bank=None, file="questions.gift", **choices):

@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 from evenmark.admin.pages import download, find
 from evenmark.admin.site import site
 from evenmark.tables import csv_bytes, xlsx_bytes
+from scoring.admin.superseded import leads_to_newer
 from scoring.models import Run
 from scoring.reports.page import standalone_report
 from scoring.reports.tables import result_tables
@@ -13,6 +14,7 @@ from scoring.services.runs import run_result
 
 
 @site.page("runs/<int:run_id>/files/<str:name>", "run_file")
+@leads_to_newer()
 def run_file(request: HttpRequest, run_id: int, name: str) -> FileResponse:
     """`report.html`, `results.xlsx`, or any of the result's tables as `<table>.csv`."""
     run = find(request, Run, run_id)

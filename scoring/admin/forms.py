@@ -61,6 +61,16 @@ class OptionsForm(forms.Form):
         required=False,
     )
 
+    def fix_allocation(self, at_random: bool) -> None:
+        """Show how the scripts were dealt, where Evenmark knows, in place of asking."""
+        field = self.fields["random_allocation"]
+        field.disabled, self.initial["random_allocation"] = True, at_random
+        field.help_text = (
+            _("Evenmark dealt them itself.")
+            if at_random
+            else _("Some were dealt by section, by file or by hand, which is not at random.")
+        )
+
     def options(self) -> Options:
         given: dict[str, Any] = self.cleaned_data
         return Options(**{name: value for name, value in given.items() if value not in (None, "")})

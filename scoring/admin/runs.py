@@ -9,15 +9,17 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django_htmx.http import HttpResponseClientRefresh
 
+from assessment.admin.stages import render_stage
 from evenmark.admin.pages import find, search_text
 from evenmark.admin.progress import progress_of
 from evenmark.admin.site import site
 from evenmark.services.jobs import recover_jobs
-from scoring.admin.start import describe
+from scoring.admin.start import describe_run
+from scoring.admin.superseded import leads_to_newer
 from scoring.models import Run
 from scoring.reports.account import explain
 from scoring.reports.page import SCRIPTS, STYLESHEETS, report_context
-from scoring.services.runs import cancel_run, run_options, run_result
+from scoring.services.runs import cancel_run, latest_run, run_result
 
 STAGES = {
     "dimensions": gettext_lazy("Finding how many abilities the criteria measure"),
@@ -28,6 +30,7 @@ STAGES = {
 
 
 @site.page("runs/<int:run_id>/", "run")
+@leads_to_newer()
 def run_page(request: HttpRequest, run_id: int) -> HttpResponse:
     run = find(request, Run, run_id)
     if run.job.is_active:
@@ -40,6 +43,7 @@ def run_page(request: HttpRequest, run_id: int) -> HttpResponse:
 
 
 @site.page("runs/<int:run_id>/progress/", "run_progress")
+@leads_to_newer()
 def progress(request: HttpRequest, run_id: int) -> HttpResponse:
     run = find(request, Run, run_id)
     if not run.job.is_active:
@@ -50,6 +54,7 @@ def progress(request: HttpRequest, run_id: int) -> HttpResponse:
 
 
 @site.page("runs/<int:run_id>/cancel/", "cancel_run", "POST")
+@leads_to_newer()
 def cancel(request: HttpRequest, run_id: int) -> HttpResponse:
     run = find(request, Run, run_id)
     if not cancel_run(run, request.user):
@@ -58,6 +63,7 @@ def cancel(request: HttpRequest, run_id: int) -> HttpResponse:
 
 
 @site.page("runs/<int:run_id>/examinee/", "account")
+@leads_to_newer("account")
 def account(request: HttpRequest, run_id: int) -> HttpResponse:
     """One examinee alone, on a page that can be printed or shown to them."""
     run, code = find(request, Run, run_id), search_text(request, "id")
@@ -79,11 +85,13 @@ def account(request: HttpRequest, run_id: int) -> HttpResponse:
 
 
 def _render(request: HttpRequest, run: Run, page: str, title: str, **context: Any) -> HttpResponse:
+    latest = latest_run(run.exam)
     shared = {
-        "trail": [run.exam.course, run.exam],
+        "newer": latest if latest and latest.number > run.number else None,
         "run": run,
-        "options": describe(run_options(run)),
+        "options": describe_run(run),
         "stylesheets": STYLESHEETS,
         "scripts": SCRIPTS,
     }
-    return site.render(request, f"scoring/admin/{page}.html", title, **shared | context)
+    template = f"scoring/admin/{page}.html"
+    return render_stage(request, run.exam, "runs", template, title, **shared | context)

@@ -1,15 +1,18 @@
 """Starting, cancelling and reading scoring runs."""
 
+from contextlib import suppress
 from dataclasses import asdict
 from importlib.metadata import version
+from typing import Any
 
 from django.db import transaction
+from django.db.models import Max, ProtectedError, RestrictedError
 from django.utils.translation import gettext_lazy
 
 from assessment.models import Exam
 from assessment.ratings import Ratings
 from assessment.services.exams import lock_exam
-from assessment.services.marks import exam_ratings
+from assessment.services.marks import counted_markings, exam_ratings
 from evenmark.models import Job, User
 from evenmark.services.audit import record, register_action
 from evenmark.services.jobs import cancel_job, start_job
@@ -18,7 +21,8 @@ from scoring.engine.checks import check_options
 from scoring.engine.marks import Marks
 from scoring.engine.options import Options
 from scoring.engine.results import Result
-from scoring.models import Run
+from scoring.models import Run, SupersededRun
+from scoring.services.options import check_allocation, known_allocation, with_allocation
 
 JOB_KIND = "scoring.run"
 STARTED = register_action("run.started", gettext_lazy("Started run %(number)s of “%(subject)s”"))
@@ -31,31 +35,71 @@ CANCELLED = register_action(
 def start_run(exam: Exam, options: Options, author: User) -> Run:
     """Queue a run on the marks as they stand. If that very run is under way, return it."""
     exam = lock_exam(exam)
-    for run in exam.runs.filter(job__state__in=Job.ACTIVE, marks_version=exam.marks_version):
+    known = known_allocation(exam)
+    check_allocation(options, known)
+    options = with_allocation(options, known)
+    under_way = exam.runs.filter(job__state__in=Job.ACTIVE, marks_version=exam.marks_version)
+    for run in under_way.filter(automatic=False):
         if run_options(run) == options:
             return run
     ratings = exam_ratings(exam)
     check_options(options, Marks.of(ratings), ratings.raters)
-    run = Run.objects.create(
-        exam=exam,
-        number=exam.runs.count() + 1,
-        job=start_job(JOB_KIND, exam.course),
-        author=author,
-        options=asdict(options),
-        marks_version=exam.marks_version,
-        ratings=pack(ratings),
-    )
+    run = _queue(exam, automatic=False, author=author, **run_inputs(ratings, options, known))
     record(exam.course, author, STARTED, exam, number=run.number, options=run.options)
     return run
 
 
 @transaction.atomic
+def request_scoring(exam: Exam) -> Run | None:
+    """The run that has scored the marks as they stand, or will; None if no marks count.
+
+    If need be it is queued at once, even after release, and its worker copies the marks.
+    """
+    exam = lock_exam(exam)
+    for run in exam.runs.filter(job__state__in=Job.ACTIVE):
+        if not run.is_stale or (run.automatic and run.job.state == Job.State.QUEUED):
+            return run
+    if (latest := latest_run(exam)) and not latest.is_stale:
+        return latest
+    if not counted_markings(exam).exists():
+        return None
+    return _queue(exam, automatic=True, options={}, ratings=b"")
+
+
+def _queue(exam: Exam, **fields: Any) -> Run:
+    """An automatic run under way would only be superseded, so the new one takes its place."""
+    fields |= {"job": start_job(JOB_KIND, exam.course), "marks_version": exam.marks_version}
+    automatic = exam.runs.filter(automatic=True, job__state__in=Job.ACTIVE).first()
+    if automatic and cancel_job(automatic.job):
+        exam.runs.filter(pk=automatic.pk).update(**fields)
+        automatic.job.delete()
+        return exam.runs.get(pk=automatic.pk)
+    numbered = (exam.runs, SupersededRun.objects.filter(exam=exam))
+    last = max(rows.aggregate(last=Max("number", default=0))["last"] for rows in numbered)
+    return Run.objects.create(exam=exam, number=last + 1, **fields)
+
+
+def run_inputs(ratings: Ratings, options: Options, known: bool | None) -> dict[str, Any]:
+    """The fields from which a run can be repeated."""
+    return {"ratings": pack(ratings), "options": asdict(options), "dealt_at_random": bool(known)}
+
+
+@transaction.atomic
 def cancel_run(run: Run, author: User) -> bool:
-    """Cancel the run, unless it has ended."""
+    """Cancel the run, unless it has ended. No automatic one follows until the marks change."""
+    exam = lock_exam(run.exam)
     cancelled = cancel_job(run.job)
     if cancelled:
-        record(run.exam.course, author, CANCELLED, run.exam, number=run.number)
+        exam.runs.filter(pk=run.pk, automatic=True).update(marks_version=exam.marks_version)
+        record(exam.course, author, CANCELLED, exam, number=run.number)
     return cancelled
+
+
+def discard_run(run: Run) -> None:
+    """Delete the run, unless something such as a release refers to it."""
+    with suppress(ProtectedError, RestrictedError), transaction.atomic():
+        SupersededRun.objects.create(exam_id=run.exam_id, former_id=run.pk, number=run.number)
+        run.delete()
 
 
 def latest_run(exam: Exam) -> Run | None:
@@ -63,11 +107,12 @@ def latest_run(exam: Exam) -> Run | None:
     return exam.runs.filter(job__state=Job.State.DONE).first()
 
 
-def save_result(run: Run, result: Result) -> None:
+def save_result(run: Run, result: Result, **fields: Any) -> None:
     Run.objects.filter(pk=run.pk).update(
         result=pack(result),
         converged=result.convergence.converged,
         engine_version=version("evenmark"),
+        **fields,
     )
 
 

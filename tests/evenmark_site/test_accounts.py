@@ -45,7 +45,7 @@ def test_demo_is_made_once_and_says_that_it_is_made_up(db):
     user = authenticate(username="instructor", password=password)
     names = [row.name for model in (Course, Exam) for row in scoped(model, user)]
     assert ["made-up" in name for name in names] == [True] * 3
-    assert Run.objects.count() == 1
+    assert Run.objects.filter(automatic=False).count() == 1
 
 
 def test_demo_password_is_the_installations_own(db, settings):

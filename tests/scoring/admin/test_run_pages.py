@@ -42,7 +42,7 @@ def test_choices_are_recorded_and_offered_for_the_next_run(teaching, exam):
     teaching.post(url("score", exam), chosen | {"random_allocation": "on"})
     assert run_options(Run.objects.get()) == Options(**chosen, random_allocation=True)
     said = "Yagi and Uto; Dimensions: 2; Dealt at random; Against Kim; Seed 0"
-    assert said in text_of(teaching.get(url("exam", exam)))
+    assert said in text_of(teaching.get(url("runs", exam)))
     assert chosen.items() <= teaching.get(url("score", exam)).context["form"].initial.items()
 
 
@@ -58,12 +58,12 @@ def test_choices_are_recorded_and_offered_for_the_next_run(teaching, exam):
 )
 def test_impossible_choice_is_refused_at_once(teaching, exam, chosen, fault):
     assert fault in text_of(teaching.post(url("score", exam), chosen))
-    assert not Job.objects.exists()
+    assert not Run.objects.filter(automatic=False).exists()
 
 
 def test_run_keeps_the_marks_as_they_stood(queued, exam, instructor):
     add_a_mark(exam, instructor)
-    kept = group_marks(run_ratings(Run.objects.get()))
+    kept = group_marks(run_ratings(Run.objects.get(pk=queued.pk)))
     assert sorted({key.examinee for key in kept}) == ["007", "Bo"]
 
 
@@ -120,10 +120,11 @@ def test_account_shows_one_examinee_alone(teaching, run):
 
 def test_changed_marks_are_noticed_wherever_the_scores_go(teaching, run, exam, instructor):
     def notices():
-        pages = [url("run", run), url("account", run) + "?id=Ann", url("exam", exam)]
+        pages = [url("run", run), url("account", run) + "?id=Ann"]
         name = teaching.get(url("run_file", run, "results.xlsx")).filename
         said = ["have changed since" in text_of(teaching.get(page)) for page in pages]
-        return [*said, "out of date" in name]
+        earlier = "See the earlier results" in text_of(teaching.get(url("exam", exam)))
+        return [*said, earlier, "out of date" in name]
 
     assert notices() == [False] * 4
     add_a_mark(exam, instructor)

@@ -1,0 +1,49 @@
+"""The options that a run gets: the instructor's, with what Evenmark knows of the dealing."""
+
+from dataclasses import replace
+
+from django.utils.translation import gettext as _
+
+from assessment.models import Assignment, Exam
+from assessment.ratings import Ratings
+from assessment.services.assignments import dealt_at_random
+from evenmark.errors import InputError
+from evenmark.models import Job
+from scoring.engine.models import most_dimensions
+from scoring.engine.options import Options
+
+
+def known_allocation(exam: Exam) -> bool | None:
+    """Whether scripts were dealt at random, or None if only the instructor can say."""
+    if dealt_at_random(exam):
+        return True
+    chosen = Assignment.objects.filter(rater__exam=exam, origin=Assignment.Origin.CHOSEN)
+    return False if chosen.exclude(state=Assignment.State.WITHDRAWN).exists() else None
+
+
+def with_allocation(options: Options, known: bool | None) -> Options:
+    return options if known is None else replace(options, random_allocation=known)
+
+
+def check_allocation(options: Options, known: bool | None) -> None:
+    if options.random_allocation and known is False:
+        raise InputError(
+            _("Some scripts were dealt by section, by file or by hand, which is not at random.")
+        )
+
+
+def chosen_options(exam: Exam) -> Options:
+    """What the instructor chose for the last run of theirs that was not cancelled or in vain."""
+    kept = exam.runs.filter(automatic=False, job__state__in=(*Job.ACTIVE, Job.State.DONE)).first()
+    if kept is None:
+        return Options()
+    options = Options(**kept.options)
+    return replace(options, random_allocation=False) if kept.dealt_at_random else options
+
+
+def suited_to(ratings: Ratings, options: Options) -> Options:
+    """Without any choice that the marks have outlived, such as an excluded reference rater."""
+    if options.reference_rater not in ratings.raters:
+        options = replace(options, reference_rater=None)
+    most = most_dimensions(options.model, len(ratings.rubric.criteria), asked_for=True)
+    return replace(options, dimensions=None) if (options.dimensions or 0) > most else options
