@@ -11,11 +11,14 @@ from assessment.services.storage import open_file
 from evenmark.models import User
 from evenmark.services.access import owned, scoped
 
-# What follows the last dot can be a surname, so a blind rater is told only endings known to be none.
-ENDINGS = {
-    *mimetypes.MimeTypes().types_map[True],
-    *[".7z", ".aac", ".blend", ".cpp", ".cs", ".docx", ".dwg", ".dxf", ".epub", ".flac", ".ggb", ".go", ".gz", ".heic", ".hpp", ".ino", ".ipynb", ".java", ".jtd", ".key", ".kt", ".m", ".m4a", ".m4v", ".mat", ".md", ".mid", ".mkv", ".mscz", ".musicxml", ".nb", ".numbers", ".odg", ".odp", ".ods", ".odt", ".ogg", ".pages", ".php", ".pptx", ".psd", ".r", ".rar", ".rb", ".rmd", ".rs", ".rtf", ".sav", ".sb3", ".sql", ".step", ".stl", ".swift", ".ts", ".webp", ".wma", ".wmv", ".xlsm", ".xlsx"],
-}
+COURSEWORK_ENDINGS = (
+    ".7z .aac .blend .cpp .cs .docx .dwg .dxf .epub .flac .ggb .go .gz .heic .hpp .ino .ipynb "
+    ".java .jtd .key .kt .m .m4a .m4v .mat .md .mid .mkv .mscz .musicxml .nb .numbers .odg .odp "
+    ".ods .odt .ogg .pages .php .pptx .psd .r .rar .rb .rmd .rs .rtf .sav .sb3 .sql .step .stl "
+    ".swift .ts .webp .wma .wmv .xlsm .xlsx "
+)
+# What follows the last dot can be a surname, so a blind rater is told only a well-known ending.
+ENDINGS = {*mimetypes.MimeTypes().types_map[True], *COURSEWORK_ENDINGS.split()}
 
 
 class Sight(Enum):

@@ -60,10 +60,21 @@ export async function renewToken() {
   return Boolean(token);
 }
 
+const prefixOf = (key) => `evenmark.draft.${key}.`;
+
+// The states that never reached the server, newest first, each with a way to forget it.
+export function unsavedCopies(key) {
+  const names = stored((s) => Object.keys(s).filter((name) => name.startsWith(prefixOf(key)))) ?? [];
+  const copyIn = (name) => ({
+    ...stored((s) => JSON.parse(s.getItem(name))),
+    forget: () => stored((s) => s.removeItem(name)),
+  });
+  return names.map(copyIn).filter((copy) => copy.state !== undefined).sort((a, b) => b.at - a.at);
+}
+
 export function autosave({ status, url, key, version, read, write, onConflict, onSaved, onRefused }) {
-  const prefix = `evenmark.draft.${key}.`;
   // Each tab has its own copy, so that one tab's save does not clear another's unsaved work.
-  const slot = prefix + Math.random().toString(36).slice(2);
+  const slot = prefixOf(key) + Math.random().toString(36).slice(2);
   let saved = canonical(read());
   let unanswered = []; // States that were sent, and may have arrived although no answer came.
   let conflict = null;
@@ -191,11 +202,9 @@ export function autosave({ status, url, key, version, read, write, onConflict, o
   }
 
   function restore() {
-    const names = stored((s) => Object.keys(s).filter((name) => name.startsWith(prefix))) ?? [];
-    const copies = names.map((name) => ({ name, ...stored((s) => JSON.parse(s.getItem(name))) }));
-    for (const copy of copies.sort((a, b) => b.at - a.at)) {
-      stored((s) => s.removeItem(copy.name));
-      if (copy.state === undefined || canonical(copy.state) === saved) continue;
+    for (const copy of unsavedCopies(key)) {
+      copy.forget();
+      if (canonical(copy.state) === saved) continue;
       const theirs = read();
       write(copy.state);
       if (copy.version === version || copy.unanswered.includes(saved)) return changed();
