@@ -1,6 +1,7 @@
 """The instructors' pages for exams. Importing a module registers its pages with the site."""
 
 from assessment.admin import (
+    batches,
     exams,
     grade_history,
     grading,
@@ -8,11 +9,14 @@ from assessment.admin import (
     practice,
     preview,
     reading,
+    script,
+    scripts,
     set_grades,
     uploads,
 )
 
 __all__ = [
+    "batches",
     "exams",
     "grade_history",
     "grading",
@@ -20,6 +24,8 @@ __all__ = [
     "practice",
     "preview",
     "reading",
+    "script",
+    "scripts",
     "set_grades",
     "uploads",
 ]

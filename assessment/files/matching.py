@@ -17,7 +17,7 @@ CANVAS = re.compile(
 )
 CANVAS_ANONYMOUS = re.compile(r"(^|/)(LATE_)?anon_\w{5}_[^/]+$")
 NOBODYS_NUMBER = re.compile(
-    r"(?<![a-z0-9])((img|dsc|pxl|vid|mvi|scan|page)[ _-]?\d+|(19|20)\d\d([-_.])\d\d?\5\d\d?(?!\d))",
+    r"(?<![a-z0-9])((img|dsc|pxl|vid|mvi|scan|page)[ _-]?\d+|(19|20)\d\d([-_.]\d\d?){2}(?!\d))",
     re.IGNORECASE,
 )
 # "Essay 2" and "part b" name no one, so such a code counts only at the start of a name.
