@@ -15,8 +15,7 @@ from assessment.admin.set_grades import reason_field
 from assessment.grading import Band, Rule, plain
 
 BAND = re.compile(r"(.+?)\s*(?:[,:=、]|\s)\s*(-?\d{1,9}(?:\.\d{1,9})?)\s*%?")
-DECIMAL_COMMA = re.compile(r"\s\d+,\d+\s*%?$")
-RANGE = re.compile(r"\s\d[\d.]*%?\s*(?:[-–~]|to)$")
+TWO_NUMBERS = re.compile(r"[\s:]\d[\d.]*%?(?:,|\s*(?:[-–~〜]|to)\s*|(?<=\d\d)\s+)\d[\d.]*\s*%?$")
 """“B 69,5” and “B 70 - 79” would otherwise be read as bands from 5 and from 79."""
 
 
@@ -69,7 +68,7 @@ class RuleForm(forms.Form):
     bands = forms.CharField(
         label=_("Bands"),
         help_text=_(
-            "One on each line: its name, then its lowest grade, as in “A 80”. End with one from "
+            "One on each line: its name, then its lowest grade, as in “A: 80”. End with one from "
             "0 to give everybody a band."
         ),
         max_length=5000,
@@ -90,7 +89,7 @@ class RuleForm(forms.Form):
     def __init__(self, data: Any, rule: Rule, needs_reason: bool) -> None:
         initial = rule.to_json() | {
             "unit": "percent" if rule.percent else "points",
-            "bands": "\n".join(f"{band.name} {plain(band.lowest)}" for band in rule.bands),
+            "bands": "\n".join(f"{band.name}: {plain(band.lowest)}" for band in rule.bands),
         }
         super().__init__(data, initial=initial)
         if needs_reason:
@@ -109,11 +108,13 @@ class RuleForm(forms.Form):
 
     def clean_bands(self) -> tuple[Band, ...] | None:
         bands = []
-        for line in filter(None, map(str.strip, self.cleaned_data["bands"].splitlines())):
-            found = BAND.fullmatch(unicodedata.normalize("NFKC", line))
-            if found is None or DECIMAL_COMMA.search(line) or RANGE.search(found[1]):
+        for typed in unicodedata.normalize("NFKC", self.cleaned_data["bands"]).splitlines():
+            if not (line := " ".join(typed.split())):
+                continue
+            found = BAND.fullmatch(line)
+            if found is None or TWO_NUMBERS.search(line):
                 raise forms.ValidationError(
-                    gettext("“%(line)s” is not a name and then one lowest grade, as in “B 69.5”."),
+                    gettext("“%(line)s” is not a name and then one lowest grade, as in “B: 69.5”."),
                     params={"line": line},
                 )
             bands.append(Band(found[1], Decimal(found[2])))

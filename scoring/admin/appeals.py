@@ -24,7 +24,7 @@ from assessment.services.assignments import eligible_raters
 from assessment.services.grading import LONGEST_REASON
 from evenmark.admin.pages import faults_shown_on, find, page_of, posted
 from evenmark.admin.site import site
-from scoring.services.next_raters import best_next_rater
+from scoring.services.next_rater import best_next_rater
 
 
 class AnswerForm(forms.Form):
