@@ -4,6 +4,7 @@ import base64
 import io
 import re
 import zipfile
+from contextlib import suppress
 from typing import IO, Any
 
 import mammoth
@@ -80,6 +81,10 @@ def anonymous_copy(content: IO[bytes]) -> bytes:
             elif member.filename.endswith((".xml", ".rels")):
                 part = NAMING.sub(lambda found: found[0].removesuffix(found[2]) + b'""', part)
                 part = LOCAL_PATH.sub(b'Target="file:///"', PICTURE_NAME.sub(rb'\1""', part))
+            elif "/media/" in member.filename:
+                # What is not a photograph, such as a drawing, goes as it is.
+                with suppress(*pictures.DAMAGE):
+                    part = pictures.without_metadata(part)
             copy.writestr(member.filename, part, zipfile.ZIP_DEFLATED)
     return output.getvalue()
 

@@ -29,8 +29,7 @@ def draw_picture(content: IO[bytes], index: int = 0, pixels: int = SHOWN_PIXELS)
         image.seek(index)
         # A JPEG can be decoded at a fraction of its size, however many pixels a camera gave it.
         image.draft(None, fitted(*image.size, pixels))
-        if image.width * image.height > MAX_PIXELS:
-            raise ValueError("too many pixels")
+        _check_pixels(image)
         upright = ImageOps.exif_transpose(image)
     if upright.mode.startswith("I;16"):
         upright = upright.convert("I").point(lambda level: level / 256)
@@ -40,6 +39,22 @@ def draw_picture(content: IO[bytes], index: int = 0, pixels: int = SHOWN_PIXELS)
     page = Image.new("RGB", upright.size, "white")
     page.paste(upright, mask=upright if upright.mode == "RGBA" else None)
     return page
+
+
+def without_metadata(content: bytes) -> bytes:
+    """A picture in its own format and orientation, as a document that holds it expects."""
+    output = io.BytesIO()
+    with Image.open(io.BytesIO(content), formats=FORMATS) as image:
+        _check_pixels(image)
+        bare = image.copy()
+        bare.info = {name: image.info[name] for name in {"transparency"} & image.info.keys()}
+        bare.save(output, image.format, quality=90)
+    return output.getvalue()
+
+
+def _check_pixels(image: Image.Image) -> None:
+    if image.width * image.height > MAX_PIXELS:
+        raise ValueError("too many pixels")
 
 
 def fitted(width: float, height: float, pixels: int) -> tuple[int, int]:

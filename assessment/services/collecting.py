@@ -100,7 +100,8 @@ def deliver(
     task: Task, deliveries: list[Delivery], replace: bool, reason: str, author: User
 ) -> None:
     """Carry out locked deliveries. Whoever was absent has now sat the exam."""
-    if not reason.strip() and any(each.needs_reason for each in deliveries):
+    marked = [each.script for each in deliveries if each.needs_reason]
+    if marked and not reason.strip():
         raise InputError(_("Give a reason for changing work that has been marked."))
     arriving = [(each.script, each.new_files(replace)) for each in deliveries]
     Script.objects.bulk_create([each for each, _files in arriving if not each.pk], ROWS_AT_ONCE)
@@ -116,9 +117,8 @@ def deliver(
     Script.objects.bulk_update([script for script, _files in arriving], fields, ROWS_AT_ONCE)
     attached = [file for _script, files in arriving for file in files]
     ScriptFile.objects.bulk_update(attached, ["script", "batch", "examinee"], ROWS_AT_ONCE)
-    for each in deliveries:
-        if each.needs_reason:
-            record(task.exam.course, author, CHANGED, scripts.title_of(each.script), reason=reason)
+    for script in marked:
+        record(task.exam.course, author, CHANGED, scripts.title_of(script), reason=reason)
     came = [each.examinee for each in deliveries if each.files]
     if absent := [each.pk for each in came if each.state == Examinee.State.ABSENT]:
         set_states(
