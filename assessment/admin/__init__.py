@@ -3,9 +3,11 @@
 from assessment.admin import (
     batches,
     exams,
+    exclusions,
     grade_history,
     grading,
     marks,
+    people,
     practice,
     preview,
     reading,
@@ -18,9 +20,11 @@ from assessment.admin import (
 __all__ = [
     "batches",
     "exams",
+    "exclusions",
     "grade_history",
     "grading",
     "marks",
+    "people",
     "practice",
     "preview",
     "reading",

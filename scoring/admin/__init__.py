@@ -1,5 +1,25 @@
 """The instructors' pages for scoring. Importing a module registers its pages with the site."""
 
-from scoring.admin import appeals, downloads, grades, release, runs, start
+from scoring.admin import (
+    appeals,
+    cases,
+    downloads,
+    grades,
+    release,
+    review,
+    review_raters,
+    runs,
+    start,
+)
 
-__all__ = ["appeals", "downloads", "grades", "release", "runs", "start"]
+__all__ = [
+    "appeals",
+    "cases",
+    "downloads",
+    "grades",
+    "release",
+    "review",
+    "review_raters",
+    "runs",
+    "start",
+]
