@@ -2,6 +2,7 @@
 
 from assessment.admin import (
     batches,
+    dealing,
     exams,
     exclusions,
     grade_history,
@@ -10,15 +11,18 @@ from assessment.admin import (
     people,
     practice,
     preview,
+    progress,
     reading,
     script,
     scripts,
     set_grades,
     uploads,
+    workloads,
 )
 
 __all__ = [
     "batches",
+    "dealing",
     "exams",
     "exclusions",
     "grade_history",
@@ -27,9 +31,11 @@ __all__ = [
     "people",
     "practice",
     "preview",
+    "progress",
     "reading",
     "script",
     "scripts",
     "set_grades",
     "uploads",
+    "workloads",
 ]

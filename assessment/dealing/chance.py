@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from assessment.dealing.pool import Given, Pool
+from evenmark.arrays import Floats
 
 MOST_STEERED = 0.1
 """The share of a rater's scripts that conflicts may have decided."""
@@ -33,7 +34,7 @@ def _steering(pool: Pool, work: Sequence[Given]) -> float:
         for paper in {paper for paper, _ in work}
     )
 
-    def chances(barred: tuple[int, ...]) -> np.ndarray:
+    def chances(barred: tuple[int, ...]) -> Floats:
         row = load.astype(float)
         row[list(barred)] = 0
         return np.asarray(row / max(row.sum(), 1))

@@ -86,6 +86,7 @@ def _deal(
     mending.level(hands, gently=False)
     mending.part_repeats(hands)
     mending.link(hands, rng)
+    mending.bridge(hands, rng)
 
     given = hands.given()
     shortfall = Shortfall(

@@ -5,7 +5,7 @@ script and hands one of their own on, until somebody with room is reached. Where
 no other deal does better.
 """
 
-from collections import defaultdict, deque
+from collections import OrderedDict, defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -35,7 +35,7 @@ class Hands:
         """For each task, the papers that could be the ones to get one rater more."""
         self.load, self.room = pool.load.copy(), pool.room.copy()
         self.takers: list[list[int]] = [[] for _ in pool.papers]
-        self.hand: list[dict[int, None]] = [{} for _ in range(pool.raters)]
+        self.hand: list[OrderedDict[int, None]] = [OrderedDict() for _ in range(pool.raters)]
         self._papers_of: dict[int, list[int]] = defaultdict(list)
         for at, paper in enumerate(pool.papers):
             self._papers_of[paper.examinee].append(at)
@@ -109,30 +109,37 @@ class Hands:
         unseen: Booleans,
         gently: bool = False,
     ) -> bool:
-        """Carry out the shortest chain from one of the first steps to a wanted rater.
+        """Carry out a chain from one of the first steps to a wanted rater.
 
         It goes through `unseen` raters only, and strikes off each one that it reaches.
         """
         came: dict[int, Step] = {}
         spent: set[int] = set()
-        queue = deque([first])
-        while queue and (wanted & unseen).any():
-            for step, row in queue.popleft():
-                reached = np.flatnonzero(row & unseen)
-                if not len(reached):
-                    continue
-                if len(ends := reached[wanted[reached]]):
-                    self._follow(step._replace(taker=int(ends[self.load[ends].argmin()])), came)
-                    return True
-                unseen[reached] = False
-                for rater in reached.tolist():
-                    came[rater] = step._replace(taker=rater)
-                    queue.append(self.moves(rater, spent, gently))
+        queue = deque([iter(first)] if (wanted & unseen).any() else [])
+        # The raters take turns to offer a paper, so that no long hand is searched to its end first.
+        while queue:
+            if (offer := next(queue[0], None)) is None:
+                queue.popleft()
+                continue
+            queue.rotate(-1)
+            step, row = offer
+            reached = np.flatnonzero(row & unseen)
+            if len(ends := reached[wanted[reached]]):
+                self._follow(step._replace(taker=int(ends[self.load[ends].argmin()])), came)
+                return True
+            unseen[reached] = False
+            for rater in reached.tolist():
+                came[rater] = step._replace(taker=rater)
+                queue.append(self.moves(rater, spent, gently))
         return False
 
     def _follow(self, step: Step, came: dict[int, Step]) -> None:
         self.give(step.taken, step.taker)
         while step.giver is not None:
+            hand = self.hand[step.giver]
+            # The next search starts where this one ended, past the papers that were of no use.
+            while (last := next(reversed(hand))) != step.dropped:
+                hand.move_to_end(last, last=False)
             self.take_back(step.dropped, step.giver)
             if step.giver not in came:
                 return

@@ -7,8 +7,10 @@ from functools import partial
 import numpy as np
 
 from assessment.dealing.hands import Hands, Step
+from assessment.dealing.pool import Given
 from evenmark.arrays import Booleans
 
+BRIDGE_TRIES = 50
 LINK_TRIES = 2_000
 LINK_EFFORT = 500_000
 """How many markings may be weighed in all, in exchanges that bring no groups together."""
@@ -98,6 +100,33 @@ def link(hands: Hands, rng: np.random.Generator) -> None:
             given, groups = tried, after
         if groups.max() == 1 or effort > LINK_EFFORT:
             return
+
+
+def bridge(hands: Hands, rng: np.random.Generator) -> None:
+    """Where even loads leave each task to raters of its own, move a paper to one of the others."""
+    pool, given = hands.pool, hands.given()
+    if len({paper.task for paper in pool.papers}) == 1:
+        return
+    held = pool.held()
+    groups, tried = pool.groups(held + given), set()
+    for at in rng.permutation(len(given)).tolist():
+        if groups.max() == 1 or len(tried) > BRIDGE_TRIES:
+            return
+        paper, rater = given[at]
+        task = pool.papers[paper].task
+        apart = (groups > 0) & (groups != groups[rater])
+        for taker in np.flatnonzero(apart & hands.open_to(paper) & (hands.room > 0)).tolist():
+            attempt = (task, int(groups[rater]), int(groups[taker]), int(groups.max()))
+            if attempt in tried or len(tried) > BRIDGE_TRIES:
+                continue
+            tried.add(attempt)
+            moved = [*given[:at], Given(paper, taker), *given[at + 1 :]]
+            after = pool.groups(held + moved)
+            if after.max() < groups.max() and after[rater]:
+                hands.take_back(paper, rater)
+                hands.give(paper, taker)
+                given, groups = moved, after
+                break
 
 
 def _suits(hands: Hands, paper: int, giver: int, taker: int) -> bool:

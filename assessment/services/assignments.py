@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
-import numpy as np
 from django.db import transaction
-from django.db.models import Case, QuerySet, When
+from django.db.models import Case, F, QuerySet, When
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -50,9 +49,7 @@ def eligible_raters_of(exam: Exam, scripts: Iterable[Script]) -> dict[int, list[
     """`eligible_raters` for each script, by its id, in a fixed number of queries."""
     keys = {script.pk: key_of(script) for script in scripts}
     spread = spread_out(exam, only=list(keys.values()))
-    pool, order = spread.pool, np.argsort(spread.pool.load, kind="stable")
-    rows = {pk: pool.open_to(spread.paper_at[key]) & (pool.room > 0) for pk, key in keys.items()}
-    return {pk: [spread.raters[at] for at in order[row[order]]] for pk, row in rows.items()}
+    return {pk: spread.eligible(spread.paper_at[key]) for pk, key in keys.items()}
 
 
 @transaction.atomic
@@ -80,7 +77,12 @@ def withdraw(assignments: Iterable[Assignment], author: User) -> int:
         return 0
     exam = lock_exam(rows[0].rater.exam)
     with noting_chance(exam):
+        standing = real_assignments(exam).filter(origin=Origin.RANDOM, state=State.OPEN)
+        conflicted = standing.filter(script__examinee__conflicted_raters=F("rater")).exists()
         count = take_back([row.pk for row in rows])
+        # Conflicts that are declared after a deal steer what is left of it.
+        if conflicted and is_steered(pool := spread_out(exam).pool, pool.held()):
+            standing.update(lopsided=True)
     if count:
         record(exam.course, author, WITHDRAWN, exam, count=count)
     return count

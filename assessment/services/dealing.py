@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy
 from assessment.dealing.deal import Deal, deal
 from assessment.models import Assignment, DealingChoice, Exam
 from assessment.services.assignments import Origin, hand_out, noting_chance, withdraw
+from assessment.services.conflicts import sections_in
 from assessment.services.exams import lock_exam
 from assessment.services.scripts import add_live_scripts
 from assessment.services.shortfalls import explain
@@ -78,7 +79,8 @@ def plan_deal(exam: Exam, choice: Choice, seed: int | None = None) -> Plan:
         why = _("A script can have 1 to %(most)s raters, and a share is from 0 to 100%%.")
         raise InputError(why % {"most": MOST_RATERS})
     seed = new_seed() if seed is None else seed
-    spread = spread_out(exam, by_section=by_section)
+    rows = exam.examinees.values_list("pk", "section") if by_section else ()
+    spread = spread_out(exam, sections={pk: frozenset(sections_in(text)) for pk, text in rows})
     dealt = deal(spread.pool, each, percent, seed)
     return Plan(spread, dealt, seed, explain(spread, dealt.shortfall, by_section))
 

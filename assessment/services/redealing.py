@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy
 from assessment.dealing.deal import deal_more
 from assessment.dealing.pool import Given
 from assessment.dealing.takeover import take_over
-from assessment.models import Assignment, Rater
+from assessment.models import Assignment, Examinee, Rater, Task
 from assessment.services.assignments import (
     Origin,
     State,
@@ -21,6 +21,7 @@ from assessment.services.assignments import (
 )
 from assessment.services.dealing import Outcome, new_seed, unstarted
 from assessment.services.exams import lock_exam
+from assessment.services.scripts import add_live_scripts, scripts_to_mark
 from assessment.services.shortfalls import explain
 from assessment.services.spread import SCRIPT_KEY, open_counts, spread_out
 from evenmark.errors import InputError
@@ -56,8 +57,7 @@ def drop_out(rater: Rater, author: User, seed: int | None = None) -> Outcome:
         if exam.raters.filter(pk=rater.pk, dropped_out=False).update(dropped_out=True):
             record(exam.course, author, DROPPED_OUT, exam, rater=str(rater))
         rater.dropped_out = True
-        outcome = _deal_away(rater, author, seed)
-    return outcome
+        return _deal_away(rater, author, seed)
 
 
 @transaction.atomic
@@ -139,3 +139,16 @@ def reassign(assignment: Assignment, rater: Rater, author: User, reason: str = "
     # A marking that was asked for singly, such as an appeal's, keeps its purpose.
     origin = Origin.CHOSEN if assignment.origin == Origin.RANDOM else assignment.origin
     return assign(assignment.script, rater, origin, author, reason)
+
+
+@transaction.atomic
+def deal_by_hand(
+    task: Task, examinee: Examinee, rater: Rater, author: User, reason: str = ""
+) -> Assignment:
+    """Give one script to one more rater. The exam then no longer counts as dealt at random."""
+    exam = lock_exam(task.exam)
+    add_live_scripts(exam)
+    script = scripts_to_mark(exam).filter(task=task, examinee=examinee).first()
+    if script is None:
+        raise InputError(_("This examinee has no script that is ready to be marked."))
+    return assign(script, rater, Origin.CHOSEN, author, reason)

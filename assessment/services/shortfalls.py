@@ -7,7 +7,7 @@ from django.utils.translation import ngettext
 
 from assessment.dealing.deal import Shortfall
 from assessment.formats.faults import listing
-from assessment.services.spread import Spread
+from assessment.services.spread import Spread, is_out
 
 
 def explain(spread: Spread, shortfall: Shortfall, by_section: bool = False) -> list[str]:
@@ -63,9 +63,7 @@ def _unstaffed(spread: Spread, papers: tuple[int, ...], by_section: bool) -> lis
         causes[cause].append(f"{code} ({', '.join(place)})" if place else code)
     lines = [cause % {"scripts": listing(names, str)} for cause, names in causes.items()]
     outside = [
-        rater
-        for rater in spread.raters
-        if rater.pk not in spread.accounts and not (rater.dropped_out or rater.excluded)
+        rater for rater in spread.raters if rater.pk not in spread.accounts and not is_out(rater)
     ]
     if outside:
         why = _("Nothing is dealt to raters with no account: %(raters)s. Invite them first.")

@@ -1,7 +1,7 @@
 """An exam's scripts, raters and work so far, spread out as the plain pool that dealing takes."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,10 +13,12 @@ from assessment.dealing.pool import UNLIMITED, Paper, Pool
 from assessment.models import Assignment, Exam, Examinee, Marking, Rater, Script, Task
 from assessment.services.marks import counted_markings
 from assessment.services.scripts import scripts_to_mark
+from evenmark.arrays import Booleans
 from evenmark.models import Membership
 
 Key = tuple[int, int]
 """The ids of a task and an examinee. It names a script even before that has a row."""
+Sections = frozenset[str]
 
 SCRIPT_KEY = ("script__task", "script__examinee")
 HAS_MARKING = Exists(
@@ -27,6 +29,10 @@ HAS_MARKING = Exists(
     )
 )
 _MOST_FILTERED = 500
+
+
+def is_out(rater: Rater) -> bool:
+    return rater.dropped_out or rater.excluded
 
 
 def real_assignments(exam: Exam) -> QuerySet[Assignment]:
@@ -82,10 +88,15 @@ class Spread:
     def rater_at(self) -> dict[int, int]:
         return {rater.pk: at for at, rater in enumerate(self.raters)}
 
+    def eligible(self, paper: int) -> list[Rater]:
+        """Those who could be given it now, the least busy first."""
+        free = np.flatnonzero(self.pool.open_to(paper) & (self.pool.room > 0))
+        return [self.raters[at] for at in free[np.argsort(self.pool.load[free], kind="stable")]]
+
     def why_not(self, paper: int, at: int, more: int = 1) -> str:
         """Why the rater cannot take the paper as one of `more` new ones, or "" if they can."""
         own, rater = self.pool.papers[paper], self.raters[at]
-        if rater.dropped_out or rater.excluded:
+        if is_out(rater):
             why = _("%(rater)s is no longer marking this exam.")
         elif rater.peer_id == own.examinee:
             why = _("%(rater)s cannot mark their own work.")
@@ -105,9 +116,12 @@ class Spread:
 
 
 def spread_out(
-    exam: Exam, *, by_section: bool = False, only: Sequence[Key] | None = None
+    exam: Exam, *, only: Sequence[Key] | None = None, sections: Mapping[int, Sections] | None = None
 ) -> Spread:
-    """Every script that is ready or marked, or `only` these. It writes nothing."""
+    """Every script that is ready or marked, or `only` these. It writes nothing.
+
+    With `sections`, by the examinee's id, a script is open only to the raters of those.
+    """
     raters = list(exam.raters.order_by("pk"))
     place = {rater.pk: at for at, rater in enumerate(raters)}
     few = {key[1] for key in only} if only is not None and len(only) <= _MOST_FILTERED else None
@@ -131,14 +145,13 @@ def spread_out(
     ready = set(only) if only is not None else _ready_scripts(exam)
     keys = sorted(ready if only is not None else ready | holders.keys())
     accounts = set(raters_with_accounts(exam).values_list("pk", flat=True))
-    sections = dict(exam.examinees.values_list("pk", "section")) if by_section else {}
     tasks = {pk: at for at, pk in enumerate(sorted({task for task, _examinee in keys}))}
-    panels: dict[tuple[int, str | None], int] = {}
+    panels: dict[tuple[int, Sections | None], int] = {}
     papers = [
         Paper(
             examinee,
             tasks[task],
-            panels.setdefault((task, sections.get(examinee)), len(panels)),
+            panels.setdefault((task, sections[examinee] if sections else None), len(panels)),
             tuple(holders.get((task, examinee), ())),
             tuple(barred.get((task, examinee), ())),
             (task, examinee) in ready,
@@ -184,17 +197,17 @@ def _ready_scripts(exam: Exam) -> set[Key]:
 
 
 def _panels(
-    exam: Exam, panels: list[tuple[int, str | None]], raters: list[Rater], accounts: set[int]
-) -> np.ndarray:
+    exam: Exam, panels: list[tuple[int, Sections | None]], raters: list[Rater], accounts: set[int]
+) -> Booleans:
     named: dict[int, set[int]] = defaultdict(set)
     for task, rater in exam.tasks.filter(raters__isnull=False).values_list("pk", "raters"):
         named[task].add(rater)
     rows = [
         [
             rater.pk in accounts
-            and not (rater.dropped_out or rater.excluded)
+            and not is_out(rater)
             and (task not in named or rater.pk in named[task])
-            and (section is None or section in rater.sections)
+            and (section is None or not section.isdisjoint(rater.sections))
             for rater in raters
         ]
         for task, section in panels
