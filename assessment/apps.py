@@ -13,3 +13,4 @@ class AssessmentConfig(AppConfig):
     def ready(self) -> None:
         import_module("assessment.admin")
         import_module("assessment.desk")
+        import_module("assessment.tasks")

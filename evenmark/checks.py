@@ -8,14 +8,14 @@ from django.conf import settings
 from django.core import checks
 from django.db import connection
 
-from evenmark.conf import DEFAULTS, setting
+from evenmark.conf import DEFAULTS, TEXTS, setting, text_setting
 
 NEEDED_APPS = ("django.contrib.admin", "django_htmx", "django_q")
 
 
 @checks.register()
 def check_setup(**kwargs: Any) -> list[checks.CheckMessage]:
-    return [*_missing_apps(), *_wrong_settings(), *_lockable_database()]
+    return [*_missing_apps(), *_wrong_settings(), *_wrong_address(), *_lockable_database()]
 
 
 def _missing_apps() -> Iterator[checks.CheckMessage]:
@@ -26,8 +26,10 @@ def _missing_apps() -> Iterator[checks.CheckMessage]:
 
 def _wrong_settings() -> Iterator[checks.CheckMessage]:
     for name, value in getattr(settings, "EVENMARK", {}).items():
+        if name in TEXTS:
+            continue
         if name not in DEFAULTS:
-            hint = f"The settings are {', '.join(DEFAULTS)}."
+            hint = f"The settings are {', '.join([*DEFAULTS, *TEXTS])}."
             yield checks.Error(f"EVENMARK has no setting {name}.", hint, id="evenmark.E002")
             return
         if not isinstance(value, int | float) or not value > 0:
@@ -38,6 +40,16 @@ def _wrong_settings() -> Iterator[checks.CheckMessage]:
             "JOB_SILENCE_SECONDS must be at least three times JOB_HEARTBEAT_SECONDS, "
             "or healthy jobs are taken for dead.",
             id="evenmark.E004",
+        )
+
+
+def _wrong_address() -> Iterator[checks.CheckMessage]:
+    address = text_setting("URL")
+    if (address or text_setting("MAIL_FROM")) and not address.startswith(("http://", "https://")):
+        yield checks.Error(
+            "Links in invitations and e-mail need the site's address, with http:// or https://.",
+            'Set EVENMARK["URL"], or for the standalone site EVENMARK_URL.',
+            id="evenmark.E005",
         )
 
 

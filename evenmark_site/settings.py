@@ -2,18 +2,20 @@
 
 import os
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 from django.http.request import split_domain_port
 
 from evenmark.conf import DEFAULTS
 from evenmark_site.folder import data_folder, kept_secret
+from evenmark_site.mail import mail_server
 
 PACKAGE_DIR = Path(__file__).resolve().parent
 IS_DEMO = os.environ.get("EVENMARK_DEMO") == "1"
 DATA_DIR = data_folder(IS_DEMO)
 
-EVENMARK = {
+EVENMARK: dict[str, Any] = {
     name: float(os.environ[f"EVENMARK_{name}"])
     for name in DEFAULTS
     if f"EVENMARK_{name}" in os.environ
@@ -33,6 +35,23 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
 # Cookies ignore the port, so the usual names would clash with other Django sites on localhost.
 SESSION_COOKIE_NAME = "evenmark_session"
 CSRF_COOKIE_NAME = "evenmark_csrf"
+EVENMARK["URL"] = PUBLIC_URL
+
+if os.environ.get("EVENMARK_MAIL"):
+    _mail = mail_server(os.environ["EVENMARK_MAIL"])
+    EMAIL_HOST, EMAIL_PORT = _mail.host, _mail.port
+    EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = _mail.user, _mail.password
+    EMAIL_USE_TLS, EMAIL_USE_SSL = _mail.starts_tls, _mail.is_tls
+    EVENMARK["MAIL_FROM"] = _mail.sender
+EMAIL_TIMEOUT = 30
+PASSWORD_RESET_TIMEOUT = 2 * 60 * 60
+# Counts the reset messages to each address. The default would forget all but 300.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},
+    }
+}
 
 INSTALLED_APPS = [
     "evenmark_site",

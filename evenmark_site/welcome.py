@@ -2,7 +2,6 @@
 
 from django import forms
 from django.contrib.auth import get_user_model, login
-from django.contrib.auth.forms import UserCreationForm
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -11,9 +10,10 @@ from django.utils.translation import gettext_lazy as _
 
 from evenmark.admin.pages import posted
 from evenmark.services.courses import create_course
+from evenmark_site.accounts import AccountForm
 
 
-class WelcomeForm(UserCreationForm):  # type: ignore[type-arg]
+class WelcomeForm(AccountForm):
     course = forms.CharField(label=_("Name of your course"), max_length=200)
 
 
@@ -29,7 +29,6 @@ def welcome(request: HttpRequest, token: str) -> HttpResponse:
     if not constant_time_compare(token, welcome_token() or ""):
         raise Http404
     form = WelcomeForm(posted(request))
-    form.fields["password1"].help_text = _("At least eight characters, and not a common one.")
     if form.is_valid():
         user = form.save()
         login(request, user)

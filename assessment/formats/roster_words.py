@@ -63,15 +63,44 @@ HEADINGS = {
     Use.NAME: ["name", "names", "fullname", "displayname", "氏名", "名前", "姓名", "フルネーム"],
     Use.FIRST_NAME: [*sorted(FIRST_NAMES), "forename", "first", "givennames", "firstnames"],
     Use.LAST_NAME: [*sorted(LAST_NAMES), "last", "名字", "苗字"],
-    Use.EMAIL: _each(["", *STUDENTS, *STAFF], "email|emailaddress|mail|メール|メールアドレス")
-    + ["eメール", "eメールアドレス", "電子メール"],
+    Use.EMAIL: [
+        *_each(["", *STUDENTS, *STAFF], "email|emailaddress|mail|メール|メールアドレス"),
+        "eメール",
+        "eメールアドレス",
+        "電子メール",
+    ],
     Use.ROLE: ["role", "roles", "courserole", "役割", "ロール"],
-    Use.SECTION: _each(["section", "group", "tutorgroup", "tutorial", "cohort"], "|s|name")
-    + ["class", "classes", "セクション", "クラス", "担当クラス", "組", "学級", "グループ", "班"],
-    Use.CAPACITY: _each(["max", "maximum", "most"], "scripts|essays")
-    + ["capacity", "quota", "limit", "上限", "採点上限", "担当上限", "担当数", "採点数"],
-    Use.CONFLICTS: _each(["conflict", "conflicts"], "|ofinterest")
-    + ["coi", "mustnotmark", "利益相反", "利害関係", "担当不可"],
+    Use.SECTION: [
+        *_each(["section", "group", "tutorgroup", "tutorial", "cohort"], "|s|name"),
+        "class",
+        "classes",
+        "セクション",
+        "クラス",
+        "担当クラス",
+        "組",
+        "学級",
+        "グループ",
+        "班",
+    ],
+    Use.CAPACITY: [
+        *_each(["max", "maximum", "most"], "scripts|essays"),
+        "capacity",
+        "quota",
+        "limit",
+        "上限",
+        "採点上限",
+        "担当上限",
+        "担当数",
+        "採点数",
+    ],
+    Use.CONFLICTS: [
+        *_each(["conflict", "conflicts"], "|ofinterest"),
+        "coi",
+        "mustnotmark",
+        "利益相反",
+        "利害関係",
+        "担当不可",
+    ],
 }
 USES = {
     heading: (use, rank)

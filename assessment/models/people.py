@@ -35,7 +35,7 @@ class Person(Named):
     course = models.ForeignKey(Course, models.CASCADE, related_name="people")
     role = models.CharField(max_length=20, choices=Role)
     """Student or rater: examinee 1 is not rater 1."""
-    token = models.CharField(max_length=50, null=True, unique=True)
+    token = models.CharField(max_length=50, null=True, unique=True)  # noqa: DJ001
     """The secret in their link, until it is used or cancelled."""
     expires_at = models.DateTimeField(null=True)
     mailing = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")

@@ -6,17 +6,20 @@ Accounts are never looked up here: a row has one only because its person has.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeAlias
 
 from django.db import transaction
-from django.db.models import F, Model
+from django.db.models import F, Model, QuerySet
+from django.db.models.signals import post_save
+from django.dispatch import receiver
 
 from assessment.formats.words import fold
-from assessment.models import Assignment, Exam, Examinee, Person, Rater
+from assessment.models import Assignment, Exam, Examinee, Person, Rater, Upload
 from assessment.services.assignments import withdraw
 from evenmark.models import Course, Role, User
 
 Participant = Examinee | Rater
+Participants: TypeAlias = "QuerySet[Examinee] | QuerySet[Rater]"
 ROLES: dict[type[Participant], Role] = {Examinee: Role.STUDENT, Rater: Role.RATER}
 
 
@@ -155,3 +158,10 @@ def match_peers(exam: Exam, author: User | None) -> None:
         save_rows(changed, "peer")
     own = Assignment.objects.filter(rater__exam=exam, script__examinee=F("rater__peer"))
     withdraw(own.filter(state=Assignment.State.OPEN), author)
+
+
+@receiver(post_save, sender=Upload)
+def _link_uploaded(instance: Upload, **kwargs: Any) -> None:
+    """A file of marks makes rows too. They can wait until the course has people."""
+    if instance.imported_at and instance.course.people.exists():
+        link_people(instance.course)

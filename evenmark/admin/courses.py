@@ -1,7 +1,6 @@
 """The home page, and a course's own pages."""
 
 from django import forms
-from django.contrib import messages
 from django.contrib.auth import get_user_model
 from django.core.exceptions import ObjectDoesNotExist
 from django.http import HttpRequest, HttpResponse
@@ -9,9 +8,8 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from evenmark.admin.pages import faults_shown_on, find, page_of, posted
+from evenmark.admin.pages import faults_as_messages, faults_shown_on, find, page_of, posted
 from evenmark.admin.site import site
-from evenmark.errors import InputError
 from evenmark.models import Course, Membership, Role, User
 from evenmark.services.access import scoped
 from evenmark.services.courses import create_course, rename_course, set_role
@@ -82,10 +80,8 @@ def members(request: HttpRequest, course_id: int) -> HttpResponse:
 @site.page("members/<int:membership_id>/remove/", "remove_member", "POST")
 def remove_member(request: HttpRequest, membership_id: int) -> HttpResponse:
     membership = find(request, Membership, membership_id)
-    try:
+    with faults_as_messages(request):
         set_role(membership.course, membership.user, None, request.user)
-    except InputError as error:
-        messages.error(request, str(error))
     return _back_to_members(request, membership.course)
 
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from django.contrib import messages
 from django.core.paginator import Page, Paginator
 from django.forms import BaseForm
 from django.http import FileResponse, HttpRequest
@@ -41,6 +42,15 @@ def faults_shown_on(form: BaseForm, field: str | None = None) -> Iterator[None]:
         yield
     except InputError as error:
         form.add_error(field, str(error))
+
+
+@contextmanager
+def faults_as_messages(request: HttpRequest) -> Iterator[None]:
+    """Show a service's refusal at the top of the next page."""
+    try:
+        yield
+    except InputError as error:
+        messages.error(request, str(error))
 
 
 def posted(request: HttpRequest) -> Any:

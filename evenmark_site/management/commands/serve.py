@@ -10,6 +10,8 @@ from django.db import connections
 from django.urls import reverse
 from waitress.server import create_server
 
+from evenmark.conf import setting
+from evenmark.tables.limits import MEGABYTE
 from evenmark_site.supervisor import worker_running
 from evenmark_site.welcome import welcome_token
 
@@ -36,7 +38,12 @@ class Command(BaseCommand):
             address = settings.PUBLIC_URL or _local_address(listener)
             advice = self.prepare(address)
             connections.close_all()
-            server = create_server(get_wsgi_application(), sockets=[listener], threads=8)
+            server = create_server(
+                get_wsgi_application(),
+                sockets=[listener],
+                threads=8,
+                max_request_body_size=largest_request(),
+            )
             with worker_running():
                 self.stdout.write(f"Evenmark is running at {address}/\n{advice}")
                 self.stdout.write(f"Its data is in {settings.DATA_DIR}. Press Ctrl-C to stop.")
@@ -48,6 +55,11 @@ class Command(BaseCommand):
         if token := welcome_token():
             return f"To make the first account, open {address}{reverse('welcome', args=[token])}"
         return "Sign in with your account. `evenmark adduser` makes more."
+
+
+def largest_request() -> int:
+    """Twice the largest upload, so that one just past its limit still gets a page that says so."""
+    return int(2 * MEGABYTE * max(setting("MAX_SCRIPT_MEGABYTES"), setting("MAX_UPLOAD_MEGABYTES")))
 
 
 def _listen(host: str, port: int | None) -> socket.socket:
