@@ -57,6 +57,7 @@ def read_roster(source: Source, of_raters: bool | None = None, encoding: str = "
         if columns is None:
             reading.notes.append(f"{sheet.place} is left out: it has no heading such as “Name”.")
             continue
+        limits.check(source.name, "people", len(columns), MOST_PEOPLE)
         reading.notes += columns.notes
         for entry in _entries(columns, reading.notes, faults):
             key = (entry.is_rater, fold(entry.code))

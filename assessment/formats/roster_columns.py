@@ -64,6 +64,9 @@ class Columns:
     is_list: bool = False
     """Every word in it is a candidate number."""
 
+    def __len__(self) -> int:
+        return len(" ".join(self.sheet.row(0)).split()) if self.is_list else len(self.sheet)
+
     def rows(self) -> Iterator[Row]:
         for index, number in enumerate(self.sheet.row_numbers.tolist()):
             place, cells = f"{self.sheet.place}, row {number}", self.sheet.row(index)
