@@ -8,9 +8,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from assessment.admin.stages import render_stage
-from assessment.grade_words import describe_boundaries
+from assessment.grade_words import describe_boundaries, describe_grade
 from assessment.models import Examinee, SetGrade
-from assessment.services.grading import LONGEST_REASON, grading_rule, is_released
+from assessment.services.grading import LONGEST_REASON, grading_rule
 from assessment.services.set_grades import set_grade, undo_set_grade
 from evenmark.admin.pages import faults_shown_on, find, posted
 from evenmark.admin.site import site
@@ -54,6 +54,7 @@ def set_grade_page(request: HttpRequest, examinee_id: int) -> HttpResponse:
                 set_grade(examinee, form.cleaned_data["value"], reason, request.user)
                 messages.success(request, _("The grade is set."))
             return redirect("evenmark:grade_history", examinee.pk)
+    released = examinee.grades.filter(current=True).first()
     already = SetGrade.objects.filter(examinee=examinee).first()
     return render_stage(
         request,
@@ -67,5 +68,5 @@ def set_grade_page(request: HttpRequest, examinee_id: int) -> HttpResponse:
         already=already,
         already_written=already and rule.written(already.value),
         boundaries=describe_boundaries(rule),
-        released=is_released(examinee.exam),
+        released=released and describe_grade(released, released.release.rule),
     )

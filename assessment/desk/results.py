@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
@@ -36,7 +37,7 @@ class AppealForm(forms.Form):
     )
 
 
-def _own_grades(request: HttpRequest) -> Any:
+def _own_grades(request: HttpRequest) -> QuerySet[Grade]:
     grades = owned(Grade, request.user).filter(current=True)
     return grades.select_related("examinee__exam", "release").defer("release__calibration")
 
@@ -61,6 +62,7 @@ def result(request: HttpRequest, examinee_id: int) -> HttpResponse:
         _own_grades(request).filter(examinee=examinee).first(),
         disclosure_of(examinee.exam),
     )
+    # Even the name of an exam that is still being set up is not theirs to see.
     if examinee.exam.opens_at is None and grade is None and not examinee.grades.exists():
         raise Http404
     form = AppealForm(posted(request))

@@ -101,7 +101,7 @@ def grade_range(exam: Exam, rule: Rule) -> tuple[Decimal, Decimal]:
     chosen = sorted(high for _low, high in ends[True])[-exam.tasks_to_choose :]
     highest = sum(high for _low, high in ends[False]) + sum(chosen)
     lowest = sum(min(low, 0) for low, _high in ends[False] + ends[True])
-    if not highest or (is_inferred(exam) and not rule.percent):
+    if not rule.percent and (not highest or is_inferred(exam)):
         # Nobody has stated the scale yet, so it may reach past the marks so far.
         return -LARGEST_GRADE if lowest else Decimal(0), LARGEST_GRADE
     return exact(rule.unrounded(lowest, highest), 2), rule.top(highest)

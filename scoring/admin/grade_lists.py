@@ -34,10 +34,13 @@ class Row(NamedTuple):
         return result_name(self.grade.result) if graded else str(self.grade.get_status_display())
 
     @property
-    def points(self) -> list[str]:
+    def scores(self) -> list[float | None]:
         """The raw score and, unless it is the same thing, the one that counts."""
-        scores = [self.grade.raw] + [self.grade.score] * (self.rule.score != RAW)
-        return ["" if each is None else f"{exact(each, 2):f}" for each in scores]
+        return [self.grade.raw] if self.rule.score == RAW else [self.grade.raw, self.grade.score]
+
+    @property
+    def points(self) -> list[str]:
+        return ["" if each is None else f"{exact(each, 2):f}" for each in self.scores]
 
     def matches(self, text: str) -> bool:
         return any(text in each.casefold() for each in (self.code, self.name, self.section))
@@ -94,12 +97,11 @@ class GradeList:
         return Table(_("Grades"), header, [self._cells(row) for row in self.rows])
 
     def _cells(self, row: Row) -> list[Cell]:
-        grade = row.grade
-        scores = [grade.raw] + [grade.score] * (self.rule.score != RAW)
+        grade, points = row.grade, [*row.scores, row.grade.highest]
         return [
             *(row.rank, row.code, row.name, row.section, str(grade.get_status_display())),
             None if grade.value is None else float(grade.value),
             result_name(grade.result),
-            *(None if each is None else float(exact(each, 6)) for each in (*scores, grade.highest)),
+            *(None if each is None else float(exact(each, 6)) for each in points),
             grade.set_reason,
         ]

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy, ngettext
 
 from assessment.admin.stages import Standing, render_stage, stage
 from assessment.grade_words import describe_rule
-from assessment.grading import TIED
+from assessment.grading import PLACED, TIED
 from assessment.models import Exam, Release
 from assessment.services.appeals import appeals_of, appeals_to_answer
 from assessment.services.bases import held_back
@@ -47,6 +47,7 @@ def standing(exam: Exam) -> Standing:
 def grades(request: HttpRequest, exam_id: int) -> HttpResponse:
     exam = find(request, Exam, exam_id)
     listing, wanted = GradeList.of(exam), search_text(request).casefold()
+    placed = sum(row.grade.result == PLACED for row in listing.rows)
     waiting = appeals_to_answer(exam).select_related("examinee")
     return render_stage(
         request,
@@ -61,6 +62,7 @@ def grades(request: HttpRequest, exam_id: int) -> HttpResponse:
         tally=tally(listing.rows),
         cut=listing.cut and listing.rule.written(listing.cut.grade),
         tied=any(row.grade.result == TIED for row in listing.rows),
+        excess=max(0, placed - (listing.rule.places or 0)),
         page=page_of(request, [row for row in listing.rows if row.matches(wanted)]),
         waiting=waiting[:APPEALS_LISTED],
         waiting_count=waiting.count(),

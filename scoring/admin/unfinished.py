@@ -34,15 +34,15 @@ def unfinished(exam: Exam, preview: Preview, rows: list[Row]) -> list[Loose]:
         (_("Scripts that raters passed to you: %(count)d."), passed_on.count(), "review"),
     ]
     found = [Loose(text % {"count": count}, page) for text, count, page in counts if count]
-    groups = {
-        _("Incomplete, and so with no grade or rank: %(names)s."): [
-            row.code for row in rows if row.grade.status == Grade.Status.INCOMPLETE
-        ],
-        _("Tied for the last place, which is not decided for you: %(names)s."): [
-            row.code for row in rows if row.grade.result == TIED
-        ],
-    }
-    found += [Loose(text % {"names": listed(own)}, "grades") for text, own in groups.items() if own]
+    if codes := [row.code for row in rows if row.grade.status == Grade.Status.INCOMPLETE]:
+        incomplete = _(
+            "No grade or rank, because a mark is missing or the number of optional tasks is "
+            "wrong: %(names)s."
+        )
+        found.append(Loose(incomplete % {"names": listed(codes)}, "review"))
+    if codes := [row.code for row in rows if row.grade.result == TIED]:
+        tied = _("Tied for the last place, which is left for you to decide: %(names)s.")
+        found.append(Loose(tied % {"names": listed(codes)}, "grades"))
     return found + _doubts(exam, preview, rows)
 
 
@@ -60,10 +60,10 @@ def _doubts(exam: Exam, preview: Preview, rows: list[Row]) -> list[Loose]:
             "Grades in percent would compare them fairly."
         )
         found.append(Loose(uneven, "grading"))
-    if percent and is_inferred(exam):
+    if is_inferred(exam) and (percent or exam.examinees.exclude(user=None).exists()):
         guessed = _(
-            "No rubric was given, so 100% stands for the highest marks that anybody got. Check "
-            "that the scales are right."
+            "No rubric was given, so the top of each scale is the highest mark that anybody got. "
+            "Check that this is what grades should be out of."
         )
         found.append(Loose(guessed, "tasks"))
     return found

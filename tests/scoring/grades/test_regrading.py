@@ -6,7 +6,8 @@ from assessment.grading import Rule
 from assessment.models import Criterion, Grade, Marking
 from assessment.services.assignments import withdraw
 from assessment.services.bases import released_grades
-from assessment.services.exams import lock_exam, note_change
+from assessment.services.exams import delete_exam
+from assessment.services.exclusions import exclude_marking
 from assessment.services.grading import current_release, set_rule
 from assessment.services.marking import pass_on
 from assessment.services.people import set_state
@@ -43,11 +44,6 @@ def marks_given(exam, code):
         yield marking.rater.code, *marking.revisions.get().marks.values()
 
 
-def exclude(exam, code, rater):
-    Marking.objects.filter(examinee__code=code, rater__code=rater).update(excluded=True)
-    note_change(lock_exam(exam))
-
-
 def test_every_kind_of_change_moves_that_examinee_alone_bit_for_bit(course, instructor):
     exam, _result = fitted_exam(course, instructor)
     set_rule(exam, Rule(kind="places", places=10), instructor)
@@ -57,7 +53,7 @@ def test_every_kind_of_change_moves_that_examinee_alone_bit_for_bit(course, inst
     before = list(others.all())
     mark(exam, "S32", "R1", 4, 4)
     mark(exam, "S1", "R1", 4, 4)
-    exclude(exam, "S2", "R3")
+    exclude_marking(Marking.objects.get(examinee__code="S2", rater__code="R3"), "Kin", instructor)
     set_state(exam.examinees.get(code="S3"), "absent", instructor)
     set_grade(exam.examinees.get(code="S4"), D(8), "Misread", instructor)
     assert regrading_jobs(exam).count() == 1
@@ -147,6 +143,16 @@ def test_a_set_grade_outlasts_marks_and_an_absence_until_it_is_undone(released, 
     ]
 
 
+def test_a_late_script_above_the_cut_takes_nobodys_place(teaching, course, instructor):
+    exam = small_exam(course)
+    set_rule(exam, Rule("raw", kind="places", places=1), instructor, "One place")
+    release(exam, instructor)
+    mark(exam, "S5", "R1", 4, 4)
+    regrade()
+    assert [outcomes(exam)[code] for code in ("S5", "S1")] == [(8, "placed"), (7, "placed")]
+    assert "1 more examinee has a place" in text_of(teaching.get(url("grades", exam)))
+
+
 def test_a_slow_job_never_overwrites_a_newer_grade_or_a_withdrawal(released, instructor):
     def begun():
         job = regrading_jobs(released).get(state=Job.State.QUEUED)
@@ -178,8 +184,8 @@ def test_marks_off_the_frozen_scale_are_named_and_stop_nobody_else(teaching, cou
     assert not regrading_jobs(exam).filter(state=Job.State.QUEUED).exists()
 
 
-def test_a_released_exam_can_be_deleted_while_a_regrading_waits(teaching, released):
+def test_a_released_exam_can_be_deleted_while_a_regrading_waits(released, instructor):
     mark(released, "S5", "R1", 4, 4)
-    released.delete()
+    delete_exam(released, instructor)
     regrade()
     assert not Grade.objects.exists()

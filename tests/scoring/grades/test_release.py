@@ -3,6 +3,7 @@ import io
 from dataclasses import replace
 from decimal import Decimal as D
 
+import numpy as np
 import openpyxl
 import pytest
 from django.db import connection
@@ -114,8 +115,16 @@ def test_the_preview_lists_whose_result_the_correction_changes(teaching, course,
     assert [each.sentence for each in page.context["unfinished"]] == [
         "Markings still open: 1.",
         "Scripts handed in but not marked: 1.",
-        "Incomplete, and so with no grade or rank: S31 and S32.",
+        "No grade or rank, because a mark is missing or the number of optional tasks is wrong: "
+        "S31 and S32.",
     ]
+
+
+def test_the_preview_says_when_raters_are_not_linked(teaching, course, instructor):
+    exam, result = fitted_exam(course, instructor)
+    apart = replace(result.raters, linked_group=np.array([1, 1, 2]))
+    finished_run(exam, instructor, replace(result, raters=apart, linked_groups=2))
+    assert "The raters fall into 2 groups" in text_of(teaching.get(url("release", exam)))
 
 
 def test_optional_tasks_of_different_sizes_are_compared_in_percent(teaching, course, instructor):

@@ -15,7 +15,7 @@ from assessment.services.marking import pass_on
 from assessment.services.releases import withdraw_release
 from assessment.services.set_grades import set_grade
 from evenmark.errors import InputError
-from tests.factories import text_of, url
+from tests.factories import imported, text_of, url
 from tests.grades import grade_of, mark, outcomes, regrade, release, small_exam, submit
 
 EVERYTHING = Disclosure(True, True, True, True, True)
@@ -125,8 +125,10 @@ def test_a_review_is_asked_granted_marked_and_its_outcome_shown(
     assert "Finished" in text_of(teaching.get(url("appeals", essay)))
 
 
-def test_a_review_is_declined_only_with_a_reply_and_only_once(teaching, essay, student, s1):
-    release(essay, None)
+def test_a_review_is_declined_only_with_a_reply_and_only_once(
+    teaching, essay, student, s1, instructor
+):
+    release(essay, instructor)
     address = url("appeal", ask_for_review(s1, "Please", s1.user))
     assert "Tell the student why" in text_of(teaching.post(address, {"decline": ""}))
     teaching.post(address, {"decline": "", "reply": "Both raters agree."})
@@ -161,3 +163,20 @@ def test_a_review_needs_a_fresh_rater_and_comes_back_if_it_loses_one(teaching, e
     submit(Assignment.objects.get(origin="appeal", state="open"), 4, 4)
     regrade()
     assert (Appeal.objects.get().state, outcomes(essay)["S4"]) == ("finished", (63, "passed"))
+
+
+def test_a_review_of_a_spreadsheets_two_tasks_counts_only_when_both_are_marked(course, instructor):
+    marks = "examinee,rater,task,Content,Style\nA,R,One,1,1\nA,R,Two,1,1\n"
+    exam = imported(course, instructor, marks, rubric="criterion,levels\nContent,0-4\nStyle,0-4\n")
+    set_rule(exam, Rule("raw"), instructor)
+    set_disclosure(exam, EVERYTHING, instructor)
+    release(exam, instructor)
+    appeal = ask_for_review(exam.examinees.get(), "Please", instructor)
+    fresh = exam.raters.create(code="Ito", user=instructor)
+    grant_appeal(appeal, dict.fromkeys(appeal.scripts.all(), fresh), "", instructor)
+    steps = []
+    for assignment in fresh.assignments.all():
+        submit(assignment, 3, 3)
+        regrade()
+        steps.append((Appeal.objects.get().state, grade_of(exam, "A").value))
+    assert steps == [("granted", 4), ("finished", 8)]
