@@ -39,6 +39,10 @@ class GridRow:
         return cls(scale.name, levels, span, scale.weight, description)
 
     @property
+    def is_worded(self) -> bool:
+        return bool(self.description) or any(each.name or each.descriptor for each in self.levels)
+
+    @property
     def scale(self) -> Criterion:
         if self.span:
             return Criterion(self.name, *self.span, self.weight)

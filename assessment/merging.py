@@ -1,7 +1,8 @@
 """What newly read marks would do to an exam's own, worked out without Django."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,8 @@ from assessment.formats.scales import rubric_spelling
 from assessment.formats.spelling import unpadded
 from assessment.formats.words import fold
 from assessment.markings import MarkingKey, Markings, Marks, group_marks
-from assessment.ratings import Ratings, Rubric, observed_rubric, positions
+from assessment.ratings import Ratings, Rubric, positions
+from assessment.rescaling import covering, observed, parts
 from assessment.strays import REMEDY, stray_marks
 from evenmark.errors import InputError
 
@@ -25,6 +27,11 @@ class Existing:
     markings: Markings
     rubric: Rubric
     examinees: Collection[str]
+    raters: Collection[str] = ()
+    inferred: bool = True
+    """Its scales follow the range of its marks."""
+    aliases: Mapping[tuple[str, str], str] = field(default_factory=dict)
+    """From "examinee" or "rater" and a folded name or address, to the one code that has it."""
 
 
 class Change(NamedTuple):
@@ -55,12 +62,13 @@ def merge(existing: Existing, ratings: Ratings, *, stated: bool, case: str = "")
 
     `stated` says that the ratings' rubric was given, not observed. `case` is that of `ReadChoices`.
     """
-    raters = {key.rater for key in existing.markings}
+    examinees = _from_aliases(ratings.examinees, "examinee", existing.examinees, existing)
+    raters = _from_aliases(ratings.raters, "rater", existing.raters, existing)
     ratings = replace(
         ratings,
         rubric=_in_exams_words(ratings.rubric, existing.rubric),
-        examinees=_known_ids(ratings.examinees, existing.examinees, case),
-        raters=_known_ids(ratings.raters, raters, case),
+        examinees=_known_ids(examinees, existing.examinees, case),
+        raters=_known_ids(raters, existing.raters, case),
     )
     revised, changes, added, unchanged = {}, [], 0, 0
     for key, marks in group_marks(ratings).items():
@@ -77,7 +85,10 @@ def merge(existing: Existing, ratings: Ratings, *, stated: bool, case: str = "")
     together = {**existing.markings, **revised}
     if existing.markings and not stated:
         _refuse_new_strays(together, existing.markings)
-    rubric = _covering(ratings.rubric, existing, together) if stated else _observed(together)
+    if stated:
+        rubric = covering(ratings.rubric, existing.rubric, together, inferred=existing.inferred)
+    else:
+        rubric = observed(existing.rubric, together)
     scripts = {key[:3] for key in existing.markings}
     return Merge(
         rubric,
@@ -87,22 +98,37 @@ def merge(existing: Existing, ratings: Ratings, *, stated: bool, case: str = "")
         changes,
         repeats=[key for key in revised if key[:3] in scripts and key not in existing.markings],
         new_examinees=sorted(set(ratings.examinees).difference(existing.examinees)),
-        new_raters=sorted({key.rater for key in revised} - raters),
-        new_parts=sorted(_parts(rubric) - _parts(existing.rubric)),
+        new_raters=sorted({key.rater for key in revised}.difference(existing.raters)),
+        new_parts=sorted(parts(rubric) - parts(existing.rubric)),
     )
 
 
 def rubric_alone(rubric: Rubric, existing: Existing) -> Ratings:
     """No marks, on a rubric for the exam. One that names no task stands for all of the exam's."""
-    if [task.name for task in rubric.tasks] == [""]:
+    if [task.name for task in rubric.tasks] == [""] and existing.rubric.tasks:
         tasks = (replace(rubric.tasks[0], name=task.name) for task in existing.rubric.tasks)
         rubric = replace(rubric, tasks=tuple(tasks))
     none = np.empty(0, np.int32)
     return Ratings(rubric, (), (), (), none, none, none, none, none, np.empty(0))
 
 
-def _parts(rubric: Rubric) -> set[tuple[str, str]]:
-    return {(task.name, name) for task in rubric.tasks for name in task.criteria}
+def _from_aliases(
+    ids: Sequence[str], kind: str, known: Collection[str], existing: Existing
+) -> list[str]:
+    """The ids, with the roster's code for each that is somebody's name or e-mail address."""
+    strangers = set(ids).difference(known) if existing.aliases else set()
+    codes = [
+        existing.aliases.get((kind, fold(each)), each) if each in strangers else each
+        for each in ids
+    ]
+    if twice := [code for code, count in Counter(codes).items() if count > 1]:
+        first, second, *_ = (
+            each for each, code in zip(ids, codes, strict=True) if code == twice[0]
+        )
+        raise InputError(
+            f"On the roster, {quote(first)} and {quote(second)} are one {kind}. Use only one."
+        )
+    return codes
 
 
 def _known_ids(ids: Sequence[str], known: Collection[str], case: str) -> tuple[str, ...]:
@@ -151,15 +177,6 @@ def _respelt(names: Sequence[str], known: Sequence[str]) -> dict[str, str]:
     }
 
 
-def _distinct_marks(markings: Markings) -> Mapping[tuple[str, str, float], MarkingKey]:
-    """One marking for each (task, criterion, mark) that occurs."""
-    return {
-        (key.task, name, mark): key
-        for key, marks in markings.items()
-        for name, mark in marks.items()
-    }
-
-
 def _refuse_new_strays(markings: Markings, before: Markings) -> None:
     """A late file may be too short to show a slip, which the exam's other marks do."""
     keys = [key for key, marks in markings.items() for _ in marks]
@@ -174,32 +191,3 @@ def _refuse_new_strays(markings: Markings, before: Markings) -> None:
                 f"{quote(key.examinee)}, is far from the exam’s other marks. {REMEDY}"
             )
     faults.refuse()
-
-
-def _observed(markings: Markings) -> Rubric:
-    tasks, criteria, marks = zip(*_distinct_marks(markings), strict=True)
-    return observed_rubric(tasks, criteria, np.array(marks))
-
-
-def _covering(rubric: Rubric, existing: Existing, markings: Markings) -> Rubric:
-    """The stated rubric with the exam's other marked tasks, if it allows every mark."""
-    marks = _distinct_marks(markings)
-    others = {task for task, _, _ in marks} - {task.name for task in rubric.tasks}
-    criteria = {each.name: each for each in rubric.criteria}
-    kept = (
-        replace(task, criteria=tuple(name for name in criteria if name in task.criteria))
-        for task in existing.rubric.tasks
-        if task.name in others
-    )
-    place = {task.name: index for index, task in enumerate(existing.rubric.tasks)}
-    tasks = sorted((*rubric.tasks, *kept), key=lambda task: place.get(task.name, len(place)))
-    rubric = replace(rubric, tasks=tuple(tasks))
-    parts, faults = _parts(rubric), Faults()
-    for (task, name, mark), key in marks.items():
-        if (task, name) not in parts or criteria[name].disallows(np.array([mark])).any():
-            faults.add(
-                f"The rubric does not allow a mark that the exam already has: {show(mark)} for "
-                f"{quote(name)}, from {quote(key.rater)} to {quote(key.examinee)}."
-            )
-    faults.refuse()
-    return rubric

@@ -1,7 +1,7 @@
 """Marks and the rubric that they were given on, as plain values without Django."""
 
 from collections.abc import Iterable, Sequence, Sized
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -23,6 +23,10 @@ class Criterion:
     maximum: float
     weight: float = 1.0
     levels: tuple[float, ...] = ()
+
+    def same_marks(self, other: "Criterion") -> bool:
+        """Whether the two allow the same marks, whatever their names and weights."""
+        return replace(other, name=self.name, weight=self.weight) == self
 
     def disallows(self, marks: Floats) -> Booleans:
         """Which of the marks are off the scale. A missing one is not."""

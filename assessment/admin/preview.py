@@ -15,6 +15,7 @@ from assessment.admin.reading import ReadingForm, take_answers
 from assessment.admin.samples import raw_samples, read_samples
 from assessment.formats import Ambiguous
 from assessment.models import Upload
+from assessment.services.grading import LONGEST_REASON
 from assessment.services.imports import Plan, carry_out, plan_import, suggested_name
 from assessment.services.uploads import upload_choices, upload_sources
 from evenmark.admin.pages import faults_shown_on, find, posted
@@ -26,6 +27,9 @@ class ImportForm(forms.Form):
     seen = forms.CharField(widget=forms.HiddenInput, required=False)
     name = forms.CharField(label=gettext_lazy("Name of the exam"), max_length=200)
     consent = forms.BooleanField(label=gettext_lazy("Make the changes listed above"))
+    reason = forms.CharField(
+        label=gettext_lazy("Reason for changing the tasks or weights"), max_length=LONGEST_REASON
+    )
 
     def __init__(self, data: Any, plan: Plan) -> None:
         # What is imported must be what was shown, whatever has happened in another tab since.
@@ -38,6 +42,8 @@ class ImportForm(forms.Form):
             del self.fields["name"]
         if not plan.needs_consent:
             del self.fields["consent"]
+        if not plan.needs_reason:
+            del self.fields["reason"]
 
 
 @site.page("uploads/<int:upload_id>/", "preview", "GET POST")
@@ -60,7 +66,8 @@ def preview(request: HttpRequest, upload_id: int) -> HttpResponse:
     if form.is_valid():
         name, consent = form.cleaned_data.get("name", ""), "consent" in form.cleaned_data
         with faults_shown_on(form):
-            exam = carry_out(plan, request.user, name=name, consent=consent)
+            reason = form.cleaned_data.get("reason", "")
+            exam = carry_out(plan, request.user, name=name, consent=consent, reason=reason)
             messages.success(request, _("Imported %(files)s.") % {"files": upload})
             return redirect(exam)
     return _render(

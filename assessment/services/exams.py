@@ -1,4 +1,4 @@
-"""Creating, renaming and deleting exams."""
+"""Creating, locking and deleting exams."""
 
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -10,7 +10,6 @@ from evenmark.errors import InputError
 from evenmark.models import Course, User
 from evenmark.services.audit import record, register_action
 
-RENAMED = register_action("exam.renamed", gettext_lazy("Renamed “%(before)s” to “%(subject)s”"))
 DELETED = register_action(
     "exam.deleted", gettext_lazy("Deleted “%(subject)s” and its %(markings)s markings")
 )
@@ -33,17 +32,8 @@ def note_change(exam: Exam) -> None:
 
 @transaction.atomic
 def create_exam(course: Course, name: str) -> Exam:
-    _check_name_is_free(course, name)
+    check_name_is_free(course, name)
     return Exam.objects.create(course=course, name=name)
-
-
-@transaction.atomic
-def rename_exam(exam: Exam, name: str, author: User) -> None:
-    if name != exam.name:
-        _check_name_is_free(exam.course, name)
-        record(exam.course, author, RENAMED, name, before=exam.name)
-        exam.name = name
-        exam.save(update_fields=["name"])
 
 
 @transaction.atomic
@@ -57,7 +47,7 @@ def delete_exam(exam: Exam, author: User) -> None:
     exam.delete()
 
 
-def _check_name_is_free(course: Course, name: str) -> None:
+def check_name_is_free(course: Course, name: str) -> None:
     Course.objects.select_for_update().get(pk=course.pk)
     if course.exams.filter(name=name).exists():
         raise InputError(

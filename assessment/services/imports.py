@@ -1,5 +1,6 @@
 """Working out what an upload would do, and then doing all of it or none."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 
@@ -8,14 +9,21 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from assessment.formats import Reading, read_ratings, read_rubric
+from assessment.formats import Reading, read_grids, read_ratings, read_rubric
+from assessment.grids import Grid
 from assessment.markings import MarkingKey
 from assessment.merging import Existing, Merge, merge, rubric_alone
 from assessment.models import Exam, Examinee, Upload
 from assessment.ratings import Rubric
+from assessment.rescaling import reweighs
+from assessment.services.assignments import close_marked
 from assessment.services.exams import create_exam, lock_exam, note_change
+from assessment.services.grading import is_released
+from assessment.services.joining import cautions, check_rubric_file, existing_of
 from assessment.services.marks import Stored, add_participants, add_revisions, stored_markings
-from assessment.services.rubrics import exam_rubric, is_inferred, save_rubric
+from assessment.services.rubrics import is_inferred
+from assessment.services.terms import changing_terms
+from assessment.services.uploaded_rubrics import save_rubric
 from assessment.services.uploads import upload_choices, upload_sources
 from evenmark.errors import InputError
 from evenmark.models import User
@@ -40,6 +48,13 @@ class Plan:
     changes_rubric: bool
     stored: dict[MarkingKey, Stored]
     marks_version: int
+    had_tasks: bool = False
+    needs_reason: bool = False
+    """It adds a task to an exam that has marks, or changes a weight."""
+    cautions: Sequence[str] = ()
+    """Sentences on marks that will not count as they stand."""
+    wording: Sequence[Grid] = ()
+    """What the rubric's file says in words."""
 
     @property
     def changes_nothing(self) -> bool:
@@ -48,35 +63,38 @@ class Plan:
     @property
     def needs_consent(self) -> bool:
         """Whether it does more than add marks, as the wrong file for the exam would."""
-        return bool(
-            self.stored and (self.merge.changes or self.merge.repeats or self.merge.new_parts)
-        )
+        merged = self.merge
+        return bool(merged.changes or merged.repeats or (merged.new_parts and self.had_tasks))
 
 
 def plan_import(upload: Upload) -> Plan:
     """Read the upload. Raises `InputError` for a fault, and `Ambiguous` for a question."""
-    choices, stated = upload_choices(upload), None
-    existing, stored, version, was_inferred = Existing({}, Rubric((), ()), ()), {}, 0, True
-    if upload.exam_id:
+    choices, stated, wording = upload_choices(upload), None, []
+    existing, stored, version = Existing({}, Rubric((), ()), ()), {}, 0
+    if exam := Exam.objects.filter(uploads=upload).first():
         # The version is read first, so a change made meanwhile can only make the plan look old.
-        exam = Exam.objects.get(pk=upload.exam_id)
-        version, was_inferred = exam.marks_version, is_inferred(exam)
-        stored = stored_markings(exam)
-        markings = {key: each.marks for key, each in stored.items()}
-        examinees = set(exam.examinees.values_list("code", flat=True))
-        existing = Existing(markings, exam_rubric(exam), examinees)
-        stated = None if was_inferred else existing.rubric
+        version, stored = exam.marks_version, stored_markings(exam)
+        existing = existing_of(exam, stored)
+        stated = None if existing.inferred and not is_released(exam) else existing.rubric
     for source in upload_sources(upload, is_rubric=True):
-        stated = read_rubric(source, choices)
+        stated, wording = read_rubric(source, choices), read_grids(source, choices)
     sources = upload_sources(upload, is_rubric=False)
-    if stated and stored and not sources:
+    if stated and exam and not sources:
         reading = Reading(rubric_alone(stated, existing), previews=(), notes=())
     else:
         reading = read_ratings(sources, stated, choices)
-    inferred = stated is None
-    merged = merge(existing, reading.ratings, stated=not inferred, case=choices.case)
-    changes_rubric = (merged.rubric, inferred) != (existing.rubric, was_inferred)
-    return Plan(upload, reading, merged, inferred, changes_rubric, stored, version)
+    inferred = existing.inferred and not wording
+    merged = merge(existing, reading.ratings, stated=stated is not None, case=choices.case)
+    changes_rubric = (merged.rubric, inferred) != (existing.rubric, existing.inferred)
+    if exam and changes_rubric:
+        check_rubric_file(exam, existing, merged.rubric)
+    return Plan(
+        *(upload, reading, merged, inferred, changes_rubric, stored, version),
+        had_tasks=bool(existing.rubric.tasks),
+        needs_reason=bool(stored) and reweighs(existing.rubric, merged.rubric, existing.inferred),
+        cautions=cautions(exam, existing, merged) if exam else (),
+        wording=wording,
+    )
 
 
 def suggested_name(upload: Upload) -> str:
@@ -85,7 +103,9 @@ def suggested_name(upload: Upload) -> str:
 
 
 @transaction.atomic
-def carry_out(plan: Plan, author: User, *, name: str = "", consent: bool = False) -> Exam:
+def carry_out(
+    plan: Plan, author: User, *, name: str = "", consent: bool = False, reason: str = ""
+) -> Exam:
     """Import the plan's marks, into a new exam of this name unless the upload has an exam.
 
     An upload is imported once, however often this is asked for.
@@ -101,9 +121,11 @@ def carry_out(plan: Plan, author: User, *, name: str = "", consent: bool = False
     if plan.needs_consent and not consent:
         raise InputError(_("This upload changes what the exam has. Tick the box to agree."))
     if plan.changes_rubric:
-        save_rubric(exam, plan.merge.rubric, plan.inferred)
+        with changing_terms(exam, author, reason, stating=is_inferred(exam), quietly=True):
+            save_rubric(exam, plan.merge.rubric, plan.inferred, plan.wording)
     add_participants(Examinee, exam, plan.merge.new_examinees)
     add_revisions(exam, plan.merge.revised, plan.stored, author, upload)
+    close_marked(exam)
     if not plan.changes_nothing:
         note_change(exam)
     upload.exam, upload.imported_at = exam, timezone.now()

@@ -91,16 +91,25 @@ def add_revisions(
     )
     latest = stored | {key: Stored(row.pk, 0, {}) for key, row in zip(new, created, strict=True)}
     criteria, signed = _criterion_ids(exam), signature(author)
+    comments = _latest_comments(exam, stored)
     Revision.objects.bulk_create(
         Revision(
             marking_id=latest[key].marking_id,
             number=latest[key].number + 1,
             marks={criteria[key.task, name]: mark for name, mark in marks.items()},
+            comments=comments.get(latest[key].marking_id, {}),
             upload_id=upload.pk if upload else None,
             **signed,
         )
         for key, marks in markings.items()
     )
+
+
+def _latest_comments(exam: Exam, stored: dict[MarkingKey, Stored]) -> dict[int, dict[str, str]]:
+    latest = {(each.marking_id, each.number) for each in stored.values()}
+    revisions = Revision.objects.filter(marking__task__exam=exam).exclude(comments={})
+    rows = revisions.values_list("marking", "number", "comments").iterator()
+    return {marking: comments for marking, number, comments in rows if (marking, number) in latest}
 
 
 def _criterion_ids(exam: Exam) -> dict[tuple[str, str], int]:

@@ -4,8 +4,10 @@ import re
 from collections import Counter
 from dataclasses import replace
 
+from django.db.models import Min
+
 from assessment import ratings
-from assessment.models import Criterion, Exam, Level, Rubric, Task
+from assessment.models import Criterion, Exam
 
 BRACKETS = re.compile(r"[()（）\[\]［］【】]")
 
@@ -22,7 +24,8 @@ def plain_criteria(exam: Exam) -> dict[int, ratings.Criterion]:
     Rows of different rubrics that agree in name, scale and weight are one plain criterion. Where
     only the names agree, each gains its rubric's: “Content (Oral)”.
     """
-    rows = Criterion.objects.filter(tasks__exam=exam).order_by("tasks__position", "position")
+    rows = Criterion.objects.filter(tasks__exam=exam).annotate(first=Min("rubric__tasks__position"))
+    rows = rows.order_by("first", "rubric", "position")
     own, rubric_of = {}, dict[ratings.Criterion, str]()
     for row in rows.select_related("rubric").prefetch_related("levels"):
         own[row.pk] = plain_criterion(row)
@@ -64,35 +67,4 @@ def exam_rubric(exam: Exam) -> ratings.Rubric:
 
 def is_inferred(exam: Exam) -> bool:
     """Whether nobody has stated the exam's scales, so that they follow the range of its marks."""
-    return not exam.rubrics.filter(inferred=False).exists()
-
-
-def save_rubric(exam: Exam, rubric: ratings.Rubric, inferred: bool) -> None:
-    """Make the rows say what the value says. The caller has checked that the marks fit it."""
-    own = exam.rubrics.first() or exam.rubrics.create(course=exam.course, name=exam.name)
-    exam.rubrics.update(inferred=inferred)
-    criteria = _save_criteria(own, rubric)
-    kept = []
-    for position, task in enumerate(rubric.tasks):
-        values = {"position": position, "weight": task.weight, "optional": task.optional}
-        row = Task.objects.update_or_create(values | {"rubric": own}, exam=exam, name=task.name)[0]
-        row.criteria.set([criteria[name] for name in task.criteria])
-        kept.append(row.pk)
-    exam.tasks.exclude(pk__in=kept).delete()
-
-
-def _save_criteria(own: Rubric, rubric: ratings.Rubric) -> dict[str, Criterion]:
-    rows = {}
-    for position, each in enumerate(rubric.criteria):
-        values = {"minimum": each.minimum, "maximum": each.maximum, "weight": each.weight}
-        rows[each.name] = Criterion.objects.update_or_create(
-            {"position": position, **values}, rubric=own, name=each.name
-        )[0]
-    own.criteria.exclude(name__in=rows).delete()
-    Level.objects.filter(criterion__rubric=own).delete()
-    Level.objects.bulk_create(
-        Level(criterion=rows[each.name], points=points)
-        for each in rubric.criteria
-        for points in each.levels
-    )
-    return rows
+    return not exam.tasks.filter(rubric__inferred=False).exists()

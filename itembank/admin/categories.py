@@ -8,9 +8,9 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from evenmark.admin.pages import faults_shown_on, find, posted
+from evenmark.admin.pages import faults_as_messages, faults_shown_on, find, posted
 from evenmark.admin.site import site
-from itembank.admin.shell import bank_page, bank_tab, faults_as_messages
+from itembank.admin.shell import bank_page, bank_tab
 from itembank.admin.trees import NameForm, correct, node_context, tree_context
 from itembank.models import Bank, Category
 from itembank.services.acceptance import undo_acceptance

@@ -5,11 +5,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
-from evenmark.admin.pages import find, page_of
+from evenmark.admin.pages import faults_as_messages, find, page_of
 from evenmark.admin.site import site
 from evenmark.services.access import scoped
 from itembank.admin.display import shown_content
-from itembank.admin.shell import bank_page, faults_as_messages
+from itembank.admin.shell import bank_page
 from itembank.models import Bank, BankItem, ItemVersion
 from itembank.services.categories import category_tree
 from itembank.services.items import save_item, set_state, whole_item

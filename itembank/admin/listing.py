@@ -10,10 +10,10 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
-from evenmark.admin.pages import find, page_of, search_text
+from evenmark.admin.pages import faults_as_messages, find, page_of, search_text
 from evenmark.admin.site import site
 from evenmark.services.access import scoped
-from itembank.admin.shell import CategoryField, bank_tab, chosen_items, cleaned, faults_as_messages
+from itembank.admin.shell import CategoryField, bank_tab, chosen_items, cleaned
 from itembank.content import folded
 from itembank.models import Bank, BankItem, ItemTag
 from itembank.models.items import TYPE_LABELS

@@ -12,11 +12,11 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django_htmx.http import HttpResponseClientRefresh
 
-from evenmark.admin.pages import faults_shown_on, find, posted
+from evenmark.admin.pages import faults_as_messages, faults_shown_on, find, posted
 from evenmark.admin.progress import progress_of
 from evenmark.admin.site import site
 from evenmark.services.jobs import recover_jobs
-from itembank.admin.shell import STAGES, bank_page, bank_tab, cleaned, faults_as_messages
+from itembank.admin.shell import STAGES, bank_page, bank_tab, cleaned
 from itembank.admin.trees import correct, node_context, tree_context
 from itembank.engine.options import DEFAULT_METHOD, METHODS, MOST_LEVELS, Options
 from itembank.models import Bank, Proposal

@@ -7,10 +7,10 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from evenmark.admin.pages import find, page_of
+from evenmark.admin.pages import faults_as_messages, find, page_of
 from evenmark.admin.site import site
 from itembank.admin.display import shown_content
-from itembank.admin.shell import bank_tab, chosen_items, faults_as_messages
+from itembank.admin.shell import bank_tab, chosen_items
 from itembank.models import Bank, DuplicatePair
 from itembank.services.banks import in_use
 from itembank.services.categories import category_tree

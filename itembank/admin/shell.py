@@ -1,11 +1,8 @@
 """What a bank's pages share: the tabs, and ways to name categories and items in a form."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from django import forms
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -78,15 +75,6 @@ def chosen_items(request: HttpRequest) -> list[int]:
     if not ticked:
         raise InputError(_("Tick some items first."))
     return ticked
-
-
-@contextmanager
-def faults_as_messages(request: HttpRequest) -> Iterator[None]:
-    """Show a service's refusal at the top of the next page."""
-    try:
-        yield
-    except InputError as error:
-        messages.error(request, str(error))
 
 
 def cleaned(form: forms.Form) -> dict[str, Any]:

@@ -22,7 +22,7 @@ NO_SUCH_LEVEL = re.compile(r"[-–—―ー/／]+|n/?a", re.I)
 
 
 def drawn_grid(sheet: Sheet, name: str, *, only_plain: bool) -> Grid | None:
-    """The sheet's grid, either way round. `only_plain` asks for headings that are clearly levels."""
+    """The sheet's grid, either way round. `only_plain` wants headings that are clearly levels."""
     rows = [sheet.row(index) for index in range(len(sheet))]
     places = [f"row {number}" for number in sheet.row_numbers.tolist()]
     frame = find_frame(rows)

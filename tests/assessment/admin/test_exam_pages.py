@@ -30,16 +30,16 @@ def test_marks_page_shows_the_latest_and_the_marking_shows_all(teaching, exam, i
     assert "Bo Kim 0 1 Revision 2" in text_of(teaching.get(url("marks", exam)))
     marking = Marking.objects.get(examinee__code="Bo", rater__code="Kim")
     rows = teaching.get(url("marking", marking)).context["rows"]
-    history = [(revision.number, marks, str(revision.upload)) for revision, marks in rows]
+    history = [(row.revision.number, row.marks, str(row.revision.upload)) for row in rows]
     assert history == [(2, [0, 1], "fix.csv"), (1, [2, None], "essay.csv")]
 
 
 def test_exam_cannot_take_anothers_name(teaching, exam, instructor):
     factories.imported(exam.course, instructor, factories.MARKS, name="Oral")
     assert "already has an exam" in text_of(
-        teaching.post(url("rename_exam", exam), {"name": "Oral"})
+        teaching.post(url("exam_settings", exam), {"name": "Oral"})
     )
-    teaching.post(url("rename_exam", exam), {"name": "Long essay"})
+    teaching.post(url("exam_settings", exam), {"name": "Long essay"})
     assert [each.name for each in Exam.objects.all()] == ["Oral", "Long essay"]
 
 

@@ -35,7 +35,7 @@ def test_preview_imports_nothing_until_asked(send):
     preview = send(essay=MARKS)
     assert "Marks 7 Examinees 3 Raters 2 Criteria 2" in text_of(preview)
     assert not Exam.objects.exists()
-    assert "Ready to score" in text_of(press_import(preview))
+    assert "Examinees 3 Raters 2 Markings 4" in text_of(press_import(preview))
     assert Exam.objects.get().name == "essay"
 
 
@@ -110,7 +110,9 @@ def test_rubric_alone_can_be_added_to_an_exam_but_cannot_start_one(send, exam):
     assert "Choose a file of marks." in text_of(send(rubric=RUBRIC))
     assert "Choose a file of marks." in text_of(send(exam))
     before = marks_of(exam)
-    assert "Content 0, 1, 2, 3, 4, 5 2" in text_of(press_import(send(exam, RUBRIC)))
+    assert "Content 0, 1, 2, 3, 4, 5 2" in text_of(preview := send(exam, RUBRIC))
+    press_import(preview)
+    assert list(exam.rubrics.get().criteria.values_list("maximum", "weight")) == [(5, 2), (4, 1)]
     assert marks_of(exam) == before
 
 
@@ -152,5 +154,7 @@ def test_waiting_upload_can_be_found_and_discarded_but_an_imported_one_stays(tea
 def test_users_text_stays_text(send, exam, teaching):
     tag = "<img src=x>"
     preview = send(exam, more=f"examinee,rater,{tag}\n{tag}1,{tag}2,1\n{tag}3,{tag}2,2\n")
-    pages = [preview, press_import(preview, consent="on"), teaching.get(url("marks", exam))]
-    assert [(tag in text_of(page), tag in page.text) for page in pages] == [(True, False)] * 3
+    press_import(preview, consent="on")
+    pages = [preview, teaching.get(url("marks", exam))]
+    assert [(tag in text_of(page), tag in page.text) for page in pages] == [(True, False)] * 2
+    assert tag not in teaching.get(url("rubric", exam.rubrics.get())).text

@@ -1,0 +1,102 @@
+"""How an upload meets an exam that has its own roster, tasks and rubrics."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from django.utils.translation import gettext as _
+
+from assessment.formats.faults import listing
+from assessment.formats.words import fold
+from assessment.markings import MarkingKey
+from assessment.merging import Existing, Merge
+from assessment.models import Exam, Examinee, Marking
+from assessment.ratings import Rubric
+from assessment.services.grading import is_released
+from assessment.services.grids import grid_of
+from assessment.services.marks import Stored
+from assessment.services.rubrics import exam_rubric, is_inferred
+from evenmark.errors import InputError
+
+
+def existing_of(exam: Exam, stored: dict[MarkingKey, Stored]) -> Existing:
+    codes: dict[str, set[str]] = {"examinee": set(), "rater": set()}
+    owners = defaultdict(set)
+    for kind, people in (("examinee", exam.examinees), ("rater", exam.raters)):
+        for code, *aliases in people.values_list("code", "name", "email"):
+            codes[kind].add(code)
+            for alias in filter(None, aliases):
+                owners[kind, fold(alias)].add(code)
+    return Existing(
+        {key: each.marks for key, each in stored.items()},
+        exam_rubric(exam),
+        codes["examinee"],
+        codes["rater"],
+        is_inferred(exam),
+        {alias: min(found) for alias, found in owners.items() if len(found) == 1},
+    )
+
+
+def check_rubric_file(exam: Exam, existing: Existing, rubric: Rubric) -> None:
+    """Refuse a change of rubric that an upload may not make."""
+    if is_released(exam):
+        raise InputError(_("The grades are released, so an upload cannot change tasks or scales."))
+    in_use = {task.rubric for task in exam.tasks.select_related("rubric")}
+    if len(in_use) > 1:
+        raise InputError(
+            _(
+                "This exam has several rubrics, so one file cannot replace them. Upload the marks "
+                "alone, and change a rubric on the Tasks page."
+            )
+        )
+    if existing.inferred:
+        return
+    scales = {each.name: each for each in rubric.criteria}
+    before, after = (
+        {t.name: set(t.criteria) for t in each.tasks} for each in (existing.rubric, rubric)
+    )
+    marked = {key.task for key in existing.markings}
+    rows = grid_of(in_use.pop()).rows
+    changed = [r for r in rows if r.name not in scales or not r.scale.same_marks(scales[r.name])]
+    if marked and (changed or any(before[task] != after[task] for task in marked)):
+        raise InputError(
+            _("The exam’s rubric has marks, so a file cannot change its criteria or their points.")
+        )
+    if worded := [row.name for row in changed if row.is_worded]:
+        why = _("This rubric would wipe the wording of %(names)s. Change it on the Tasks page.")
+        raise InputError(why % {"names": listing(worded)})
+
+
+def cautions(exam: Exam, existing: Existing, merged: Merge) -> list[str]:
+    """Sentences on the upload's marks that will not count as they stand."""
+    return [
+        why % {"names": listing(sorted(who))} for why, who in _doubts(exam, existing, merged) if who
+    ]
+
+
+def _doubts(exam: Exam, existing: Existing, merged: Merge) -> Iterator[tuple[str, set[str]]]:
+    marked = {key.examinee for key in merged.revised}
+    away = exam.examinees.exclude(state=Examinee.State.SITTING).values_list("code", flat=True)
+    yield (
+        _("Absent or excused, so their marks are kept but do not count: %(names)s."),
+        marked.intersection(away),
+    )
+    excluded = set(exam.raters.filter(excluded=True).values_list("code", flat=True))
+    yield (
+        _("Excluded as raters, so their marks are kept but do not count: %(names)s."),
+        {key.rater for key in merged.revised} & excluded,
+    )
+    rows = Marking.objects.filter(task__exam=exam, excluded=True)
+    left_out = set(rows.values_list("examinee__code", "rater__code", "task__name", "time"))
+    yield (
+        _("These have an excluded marking, which stays excluded: %(names)s."),
+        {key.examinee for key in merged.revised if key in left_out},
+    )
+    optional = {task.name for task in merged.rubric.tasks if task.optional}
+    chosen = defaultdict(set)
+    for key in (*existing.markings, *merged.revised):
+        if key.task in optional and key not in left_out and key.rater not in excluded:
+            chosen[key.examinee].add(key.task)
+    yield (
+        _("These would have marks for more optional tasks than they may answer: %(names)s."),
+        {code for code in marked if 0 < exam.tasks_to_choose < len(chosen[code])},
+    )
