@@ -118,7 +118,7 @@ class Rule:
     def reached_from(self, grade: Decimal) -> Decimal:
         """Where unrounded amounts begin to round to this grade or more."""
         first = (grade / self.step).to_integral_value(ROUND_CEILING) * self.step
-        return first - {NEAREST: self.step / 2, DOWN: 0, UP: self.step}[self.direction]
+        return first - {NEAREST: self.step / 2, DOWN: Decimal(0), UP: self.step}[self.direction]
 
     def written(self, grade: Decimal) -> str:
         """With the step's decimals, or more if a grade that was set by hand has more."""
@@ -134,7 +134,7 @@ class Rule:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
-        decimals = {
+        decimals: dict[str, Any] = {
             "step": Decimal(stored["step"]),
             "pass_mark": stored["pass_mark"] and Decimal(stored["pass_mark"]),
             "bands": tuple(Band(name, Decimal(lowest)) for name, lowest in stored["bands"]),

@@ -33,7 +33,8 @@ def work_out_raw(frame: Frame, ratings: Ratings | None) -> dict[int, Worked]:
     complete = totals.complete
     if frame.tasks_to_choose:
         optional = np.array([task.optional for task in rubric.tasks])
-        complete = complete & (totals.marked.any(2)[:, optional].sum(1) == frame.tasks_to_choose)
+        chosen = np.sum(totals.marked[:, optional].any(2), axis=1)
+        complete = complete & (chosen == frame.tasks_to_choose)
     place = (marks.examinee, marks.task, marks.criterion)
     cell = np.unique(np.ravel_multi_index(place, totals.marked.shape), return_inverse=True)[1]
     means = np.bincount(cell, totals.share * marks.score).round(DECIMALS).tolist()

@@ -18,7 +18,7 @@ from evenmark.services.audit import describe
 from scoring.services.regrading import regrading_jobs
 from scoring.tasks.regrading import regrade as work
 from tests.exams import assigned
-from tests.factories import HEADER, imported, text_of, url
+from tests.factories import text_of, url
 from tests.grades import (
     fitted_exam,
     grade_of,
@@ -172,16 +172,17 @@ def test_a_slow_job_never_overwrites_a_newer_grade_or_a_withdrawal(released, ins
     assert outcomes(released) == {}
 
 
-def test_marks_off_the_frozen_scale_are_named_and_stop_nobody_else(teaching, course, instructor):
-    exam = imported(course, instructor, HEADER + "A,R,1,1\nB,R,3,3\n")
-    set_rule(exam, Rule("raw"), instructor)
-    release(exam, instructor)
-    more, wider = HEADER + "C,R,2,2\nD,R,4,3\n", "criterion,levels\nContent,0-4\nStyle,0-4\n"
-    imported(course, instructor, more, exam=exam, rubric=wider, consent=True)
+def test_marks_that_the_frozen_rubric_lacks_are_named_and_stop_nobody_else(teaching, released):
+    essay, rater = released.tasks.get(), released.raters.get(code="R1")
+    added = released.tasks.create(name="Oral", position=1, rubric=essay.rubric)
+    added.criteria.set(essay.criteria.all())
+    script = added.scripts.create(examinee=released.examinees.get(code="S4"))
+    submit(script.assignments.create(rater=rater, origin="chosen"), 4, 4)
+    mark(released, "S5", "R1", 3, 3)
     regrade()
-    assert outcomes(exam) == {"A": (2, ""), "B": (6, ""), "C": (4, "")}
-    assert "New marks for D do not fit" in text_of(teaching.get(url("grades", exam)))
-    assert not regrading_jobs(exam).filter(state=Job.State.QUEUED).exists()
+    assert [outcomes(released)[code] for code in ("S4", "S5")] == [(2, "failed"), (6, "passed")]
+    assert "New marks for Student 4 (S4) do not" in text_of(teaching.get(url("grades", released)))
+    assert not regrading_jobs(released).filter(state=Job.State.QUEUED).exists()
 
 
 def test_a_released_exam_can_be_deleted_while_a_regrading_waits(released, instructor):
