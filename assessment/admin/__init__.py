@@ -1,6 +1,7 @@
 """The instructors' pages for exams. Importing a module registers its pages with the site."""
 
 from assessment.admin import (
+    allocations,
     batches,
     dealing,
     exams,
@@ -24,6 +25,7 @@ from assessment.admin import (
 )
 
 __all__ = [
+    "allocations",
     "batches",
     "dealing",
     "exams",

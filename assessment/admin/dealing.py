@@ -5,7 +5,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
@@ -15,15 +15,12 @@ from assessment.dealing.chance import is_steered
 from assessment.formats.faults import listing
 from assessment.models import Exam
 from assessment.services import dealing
-from assessment.services.allocations import allocation_table, deal_by_file
 from assessment.services.dealing import Choice, Outcome, Plan
 from assessment.services.links import link_raters
 from assessment.services.spread import is_out
-from evenmark.admin.pages import download, faults_shown_on, find, posted
+from evenmark.admin.pages import find, posted
 from evenmark.admin.site import site
 from evenmark.errors import InputError
-from evenmark.services.uploads import check_upload_size
-from evenmark.tables import Source, csv_bytes
 
 SUGGESTED_PERCENT = 20
 MOST_RATERS_SHOWN = 250
@@ -42,9 +39,9 @@ class DealForm(forms.Form):
         label=gettext_lazy("Raters for each script"), min_value=1, max_value=dealing.MOST_RATERS
     )
     percent_with_another = forms.IntegerField(
-        label=gettext_lazy("Share of scripts with one rater more (%)"),
+        label=gettext_lazy("Percentage with one rater more"),
         help_text=gettext_lazy(
-            "One rater and 20% has a fifth of the scripts double-marked. Shared scripts show who "
+            "With one rater and 20 here, a fifth of the scripts are double-marked. Shared scripts show who "
             "marks harshly."
         ),
         min_value=0,
@@ -53,10 +50,6 @@ class DealForm(forms.Form):
     seed = forms.IntegerField(
         widget=forms.HiddenInput, required=False, min_value=0, max_value=dealing.SEEDS
     )
-
-
-class FileForm(forms.Form):
-    file = forms.FileField(label=gettext_lazy("Excel, CSV or TSV file"), allow_empty_file=True)
 
 
 def tell(request: HttpRequest, outcome: Outcome) -> None:
@@ -157,29 +150,3 @@ def undo(request: HttpRequest, exam_id: int) -> HttpResponse:
         return redirect("evenmark:deal", exam.pk)
     count = dealing.unstarted(exam).count()
     return render_dealing(request, exam, "undo", _("Take back unstarted work?"), count=count)
-
-
-@site.page("exams/<int:exam_id>/marking/file/", "deal_by_file", "GET POST")
-def file_page(request: HttpRequest, exam_id: int) -> HttpResponse:
-    exam = find(request, Exam, exam_id)
-    form = FileForm(posted(request), request.FILES or None)
-    if form.is_valid():
-        with faults_shown_on(form):
-            file = form.cleaned_data["file"]
-            check_upload_size(file.size)
-            outcome = deal_by_file(exam, Source(file.name, file.read()), request.user)
-            tell(request, Outcome(outcome.count, []))
-            if outcome.unready:
-                why = _(
-                    "No script is ready for: %(examinees)s. Upload the file again when theirs "
-                    "are in; nothing is dealt twice."
-                )
-                messages.warning(request, why % {"examinees": listing(outcome.unready, str)})
-            return redirect("evenmark:progress", exam.pk)
-    return render_dealing(request, exam, "file", _("Deal from a file"), form=form)
-
-
-@site.page("exams/<int:exam_id>/marking/dealing.csv", "dealing_file")
-def dealing_file(request: HttpRequest, exam_id: int) -> HttpResponseBase:
-    exam = find(request, Exam, exam_id)
-    return download(f"{exam.name} dealing.csv", csv_bytes(allocation_table(exam)))

@@ -67,7 +67,7 @@ def progress_page(request: HttpRequest, exam_id: int) -> HttpResponse:
     if request.headers.get("Progress-Seen") == stamp:
         return HttpResponse(status=204)
     links, wanted = links_of(now.spread), search_text(request).casefold()
-    outside = [row.rater for row in raters if not (row.has_account or row.is_out or row.done)]
+    outside = [row.rater for row in raters if row.needs_account]
     named = links.groups if 1 < len(links.groups) <= MOST_GROUPS_NAMED else []
     return render_stage(
         request,

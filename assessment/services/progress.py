@@ -42,6 +42,11 @@ class RaterProgress(NamedTuple):
         return is_out(self.rater)
 
     @property
+    def needs_account(self) -> bool:
+        """Not so of a rater whose marks all came by file."""
+        return not (self.has_account or self.is_out) and bool(self.left or not self.done)
+
+    @property
     def total(self) -> int:
         return self.done + self.left
 

@@ -23,7 +23,7 @@ from assessment.services.dealing import Outcome, new_seed, unstarted
 from assessment.services.exams import lock_exam
 from assessment.services.scripts import add_live_scripts, scripts_to_mark
 from assessment.services.shortfalls import explain
-from assessment.services.spread import SCRIPT_KEY, open_counts, spread_out
+from assessment.services.spread import SCRIPT_KEY, open_counts, real_assignments, spread_out
 from evenmark.errors import InputError
 from evenmark.models import User
 from evenmark.services.audit import record, register_action
@@ -72,7 +72,8 @@ def deal_away(rater: Rater, author: User, seed: int | None = None) -> Outcome:
 
 def _deal_away(rater: Rater, author: User, seed: int | None) -> Outcome:
     exam, seed = rater.exam, new_seed() if seed is None else seed
-    rows = list(rater.assignments.filter(state=State.OPEN).values_list("pk", *SCRIPT_KEY, "origin"))
+    unmarked = real_assignments(exam).filter(rater=rater, state=State.OPEN)
+    rows = list(unmarked.values_list("pk", *SCRIPT_KEY, "origin"))
     if not rows:
         return Outcome(0, [])
     # Read first: while the scripts are still theirs, none can be dealt back to them.

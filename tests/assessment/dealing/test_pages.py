@@ -31,7 +31,7 @@ def test_the_page_says_what_to_do_from_no_scripts_to_all_marked(teaching, course
     assert "Every script that is in has been marked." in page()
     handed_in(exam, "S2")
     assert "1 script is waiting to be dealt. See which Deal them in" in page()
-    assert "Student 2 (S2) 0 Choose a rater" in text_of(teaching.get(url("waiting_scripts", exam)))
+    assert "Student 2 (S2) 0 Assign" in text_of(teaching.get(url("waiting_scripts", exam)))
     teaching.post(url("deal_waiting", exam))
     assert "Scripts 2 Markings done 1 Markings left 1" in page()
 
@@ -95,4 +95,5 @@ def test_queries_do_not_grow_with_scripts_or_raters(teaching, course):
             teaching.post(url("drop_out", rater(exam, "R1")))
         return len(made)
 
-    assert queries(ready_exam(course, 4, 2)) == queries(ready_exam(course, 24, 4, name="Larger"))
+    queries(ready_exam(course, 2, 2, name="First, which also schedules the scoring"))
+    assert queries(ready_exam(course, 6, 3)) == queries(ready_exam(course, 24, 6, name="Larger"))

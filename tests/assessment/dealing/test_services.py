@@ -1,6 +1,10 @@
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from threading import Barrier
 
 import pytest
+from django.db import connection
 
 from assessment.models import Assignment, Draft, Marking, Task
 from assessment.services.assignments import assign, close_marked, eligible_raters, withdraw
@@ -187,3 +191,17 @@ def test_a_script_that_cannot_be_reassigned_stays_where_it_is(course, instructor
     with pytest.raises(InputError, match="in the meantime"):
         reassign(second, rater(exam, "R1"), instructor)
     assert (withdraw([second], instructor), dealt(exam)) == (0, [("S1", "R3")])
+
+
+@pytest.mark.django_db(transaction=True)
+def test_two_deals_at_once_double_nothing(course, instructor):
+    exam, together = ready_exam(course), Barrier(2)
+
+    def click(seed):
+        together.wait()
+        with closing(connection):
+            return deal_scripts(exam, FIFTH, instructor, seed).count
+
+    with ThreadPoolExecutor(2) as threads:
+        assert sorted(threads.map(click, (1, 2))) == [0, 12]
+    assert loads(exam) == {"R1": 4, "R2": 4, "R3": 4}
