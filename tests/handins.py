@@ -81,8 +81,10 @@ def zipped(files, encoding=None):
 def docx(words, more=""):
     """A paragraph, a tracked insertion and a photograph, then any `more` XML."""
     spaces = (
-        f'xmlns:w="{OFFICE}/wordprocessingml/2006/main" xmlns:m="{OFFICE}/officeDocument/2006/math" '
-        f'xmlns:r="{OFFICE}/officeDocument/2006/relationships" xmlns:a="{OFFICE}/drawingml/2006/main" '
+        f'xmlns:w="{OFFICE}/wordprocessingml/2006/main" '
+        f'xmlns:m="{OFFICE}/officeDocument/2006/math" '
+        f'xmlns:r="{OFFICE}/officeDocument/2006/relationships" '
+        f'xmlns:a="{OFFICE}/drawingml/2006/main" '
         f'xmlns:wp="{OFFICE}/drawingml/2006/wordprocessingDrawing" '
         f'xmlns:pic="{OFFICE}/drawingml/2006/picture"'
     )

@@ -25,7 +25,7 @@ SUGGESTIONS = 300
 
 class BatchForm(forms.Form):
     task = forms.ModelChoiceField(Task.objects.none(), label=gettext_lazy("Task"))
-    files = SeveralFilesField(
+    uploads = SeveralFilesField(
         label=gettext_lazy("A zip, or several files"),
         allow_empty_file=True,
         error_messages={"required": gettext_lazy("Choose a file.")},
@@ -61,7 +61,7 @@ def upload_scripts(request: HttpRequest, exam_id: int) -> HttpResponse:
         field.initial, field.widget = tasks[0], forms.HiddenInput()
     if form.is_valid():
         with faults_shown_on(form):
-            task, files = form.cleaned_data["task"], form.cleaned_data["files"]
+            task, files = form.cleaned_data["task"], form.cleaned_data["uploads"]
             return redirect(batches.create_batch(task, files))
     template = "assessment/admin/scripts/upload.html"
     return render_stage(request, exam, "scripts", template, _("Upload scripts"), form=form)

@@ -20,7 +20,7 @@ from evenmark.errors import InputError
 
 
 class WorkForm(forms.Form):
-    files = SeveralFilesField(label=gettext_lazy("Files"), required=False, allow_empty_file=True)
+    uploads = SeveralFilesField(label=gettext_lazy("Files"), required=False, allow_empty_file=True)
     way = forms.ChoiceField(
         label=gettext_lazy("What to do"),
         choices=[
@@ -118,7 +118,7 @@ def _work_page(request: HttpRequest, task: Task, examinee: Examinee) -> HttpResp
 
 
 def _upload(request: HttpRequest, task: Task, examinee: Examinee, form: WorkForm) -> HttpResponse:
-    way, files = form.cleaned_data.get("way", "add"), form.cleaned_data["files"]
+    way, files = form.cleaned_data.get("way", "add"), form.cleaned_data["uploads"]
     if (way == "remove") == bool(files):
         raise InputError(
             _("To take the work out, choose no file.") if files else _("Choose a file.")

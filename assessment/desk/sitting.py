@@ -7,11 +7,12 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.loader import render_to_string
 
-from assessment.admin.viewer import viewer_html
+from assessment.admin.viewer import work_html
 from assessment.models import Examinee, Script, Task
 from assessment.services import sitting
 from assessment.services.receiving import Answer, Status, answers_of
 from assessment.services.scripts import check_choice
+from assessment.services.sitting import OWN_WORK
 from assessment.services.storage import largest_script
 from assessment.services.tasks import prompt_html
 from evenmark.admin.pages import find_own
@@ -26,7 +27,7 @@ ANSWERED = (Status.HANDED_IN, Status.COUNTED, Status.DRAFT, Status.LIVE)
 def exams_to_sit(request: HttpRequest, membership: Membership) -> str:
     own = Examinee.objects.filter(user=membership.user_id, exam__course=membership.course_id)
     timed = own.exclude(opens_at=None, exam__opens_at=None).select_related("exam")
-    handed_in = Script.objects.filter(examinee__in=own, handed_in_at__isnull=False)
+    handed_in = Script.objects.filter(examinee__in=own, handed_in_at__isnull=False, set_aside=False)
     some = set(handed_in.values_list("examinee", flat=True))
     rows = [(each, sitting.window_of(each), each.pk in some) for each in timed.order_by("-exam")]
     return render_to_string("assessment/desk/sitting/panel.html", {"rows": rows}) if rows else ""
@@ -61,7 +62,17 @@ def answer_page(request: HttpRequest, examinee_id: int, task_id: int) -> HttpRes
             messages.error(request, str(error))
     everything = answers_of(examinee.exam, [examinee])[examinee.pk]
     context = _answer(request, next(each for each in everything if each.task == task), examinee)
+    context["next_task"] = _still_to_do(examinee, everything)
     return _render(request, "answer", examinee, answers=everything, task=task, **context)
+
+
+def _still_to_do(examinee: Examinee, answers: list[Answer]) -> Task | None:
+    chosen = sum(each.task.optional and each.status in ANSWERED for each in answers)
+    due = [Status.NOTHING, Status.DRAFT]
+    if chosen < examinee.exam.tasks_to_choose:
+        due.append(Status.NOT_CHOSEN)
+    tasks = (each.task for each in answers if each.status in due and each.task.hand_in in OWN_WORK)
+    return None if sitting.window_of(examinee).has_closed else next(tasks, None)
 
 
 def _act(request: HttpRequest, task: Task, examinee: Examinee) -> None:
@@ -91,8 +102,9 @@ def _answer(request: HttpRequest, answer: Answer, examinee: Examinee) -> dict[st
     in_time = not sitting.window_of(examinee).has_closed
     may_change = in_time and not begun and task.hand_in != Task.HandIn.COLLECTED
     no_choice = _no_choice(task, examinee) if may_change else ""
-    takes_work = task.hand_in in (*sitting.TYPED, *sitting.WITH_FILES)
+    takes_work = task.hand_in in OWN_WORK
     is_draft = status in (Status.NOTHING, Status.NOT_CHOSEN, Status.DRAFT)
+    editing = may_change and takes_work and is_draft and not no_choice
     text = script.text if script else ""
     sent = request.POST.get("text", "").replace("\r\n", "\n")
     return {
@@ -102,12 +114,13 @@ def _answer(request: HttpRequest, answer: Answer, examinee: Examinee) -> dict[st
         "text": text,
         "unsaved": sent if sent != text else "",
         "files": script.files.all() if script else [],
-        "viewer": viewer_html(request, script) if script else "",
+        "viewer": work_html("" if editing else text, script.files.all(), True) if script else "",
         "receipt": sitting.receipt_of(script) if script else "",
         "begun": begun and in_time,
         "may_change": may_change,
         "no_choice": no_choice,
-        "editing": may_change and takes_work and is_draft and not no_choice,
+        "editing": editing,
+        "takes_work": takes_work,
         "may_set_aside": may_change and task.optional and status in ANSWERED,
         "typed": task.hand_in in sitting.TYPED,
         "with_files": task.hand_in in sitting.WITH_FILES,

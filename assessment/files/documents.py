@@ -23,13 +23,13 @@ UNDRAWN = re.compile(
 )
 BODY_PART = re.compile(r"word/(document\d*|footnotes|endnotes)\.xml")
 PROPERTIES = re.compile(r"(docProps|customXml)/.*\.xml")
-ROOT = re.compile(rb"<[^?!][^>]*?(?=/?>)")
+ROOT = re.compile(rb"<[^?!][^<>]*?(?=/?>)")
 NAMING = re.compile(rb"""\s(?:\w+:)?(author|initials|userId|descr)=("[^"]*"|'[^']*')""")
-PICTURE_NAME = re.compile(rb"""(<(?:pic:cNvPr|wp:docPr)\b[^>]*?\sname=)"[^"]*\"""")
+PICTURE_NAME = re.compile(rb"""(<(?:pic:cNvPr|wp:docPr)\b[^<>]*?\sname=)"[^"]*\"""")
 LOCAL_PATH = re.compile(rb'Target="file:[^"]*"')
 FILE_NAME = re.compile(r"\\|\.\w{3,4}$")
 CANVAS_PAGE = re.compile(r"_(text|link)\.html$")
-HEADING = re.compile(r"<h1>.*?</h1>", re.DOTALL)
+HEADING = re.compile(r"<h1>[^<]*</h1>")
 
 
 def word_html(content: IO[bytes]) -> tuple[str, bool]:

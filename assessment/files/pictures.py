@@ -4,14 +4,18 @@ import io
 import struct
 from typing import IO
 
-from PIL import Image, ImageOps
+from PIL import ExifTags, Image, ImageOps
 
 FORMATS = ("JPEG", "PNG", "GIF", "WEBP", "BMP", "TIFF", "AVIF")
 MAX_PIXELS = 50_000_000
-MAX_FRAMES = 200
+MAX_FRAMES = 50
 SHOWN_PIXELS = 6_000_000
 LONGEST_SIDE = 16_000
-DAMAGE = (OSError, ValueError, EOFError, SyntaxError, struct.error, Image.DecompressionBombError)
+# Pillow's readers have no one error for a malformed file.
+DAMAGE = (
+    *(OSError, ValueError, EOFError, SyntaxError, TypeError, LookupError, struct.error),
+    Image.DecompressionBombError,
+)
 
 
 def picture_sizes(content: IO[bytes]) -> list[tuple[int, int]]:
@@ -30,6 +34,10 @@ def draw_picture(content: IO[bytes], index: int = 0, pixels: int = SHOWN_PIXELS)
         # A JPEG can be decoded at a fraction of its size, however many pixels a camera gave it.
         image.draft(None, fitted(*image.size, pixels))
         _check_pixels(image)
+        # Turning writes the other tags back, which fails on some cameras' malformed ones.
+        tags = image.getexif()
+        for tag in set(tags) - {ExifTags.Base.Orientation}:
+            del tags[tag]
         upright = ImageOps.exif_transpose(image)
     if upright.mode.startswith("I;16"):
         upright = upright.convert("I").point(lambda level: level / 256)

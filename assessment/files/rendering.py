@@ -12,7 +12,7 @@ from itembank.formats import archives
 
 HEAD = 1024
 MAX_TEXT_BYTES = 2_000_000
-MAX_HTML_TAGS = 50_000
+MAX_HTML_TAGS = 20_000
 RECORDINGS = {
     rb"ID3[\x02-\x04]|\xff[\xe2\xe3\xf2\xf3\xfa\xfb]": "audio/mpeg",
     rb"\xff[\xf1\xf9]": "audio/aac",

@@ -89,7 +89,7 @@ class ScriptFile(CourseRow):
     former = models.ForeignKey(FormerScript, models.CASCADE, null=True, related_name="files")
     batch = models.ForeignKey(Batch, models.CASCADE, null=True, related_name="files")
     examinee = models.ForeignKey(Examinee, models.SET_NULL, null=True, related_name="+")
-    """In a batch, whose it is taken to be."""
+    """When an instructor uploads it, whose it is taken to be."""
     candidates = models.JSONField(default=list)
     """In a batch, the ids of some examinees whom its name fits, if it fits no one alone."""
     path = models.TextField()

@@ -15,9 +15,9 @@ from assessment.files import zips
 from assessment.files.matching import Person, Roster
 from assessment.models import Batch, Exam, Examinee, ScriptFile, Task
 from assessment.services import collecting
-from assessment.services.collecting import ROWS_AT_ONCE, Delivery
+from assessment.services.collecting import Delivery
 from assessment.services.scripts import Uploaded
-from assessment.services.storage import check_size, delete_loose, storing
+from assessment.services.storage import ROWS, check_size, delete_loose, in_parts, storing
 from evenmark.errors import InputError
 from evenmark.models import User
 from evenmark.services.audit import record, register_action
@@ -57,8 +57,8 @@ def create_batch(task: Task, uploads: Sequence[Uploaded]) -> Batch:
     name = ", ".join(upload.name or "" for upload in uploads[:3]) + (", …" if uploads[3:] else "")
     if not arrivals:
         raise InputError(_("There are no files in “%(name)s”.") % {"name": name})
-    matches = roster.match([each.path for each in arrivals])
     with zips.damage_refused(name), storing(task.exam, _opened(arrivals)) as files:
+        matches = roster.match([file.path for file in files])
         for file, match in zip(files, matches, strict=True):
             # An empty file is listed as unmatched, so that its examinee is seen to have nothing.
             file.examinee_id = match.owner if file.size else None
@@ -67,7 +67,14 @@ def create_batch(task: Task, uploads: Sequence[Uploaded]) -> Batch:
             batch = task.batches.create(name=name)
             for file in files:
                 file.batch = batch
-            ScriptFile.objects.bulk_update(files, ["batch", "examinee", "candidates"], ROWS_AT_ONCE)
+            # As an update, this is many times quicker than bulk_update.
+            ScriptFile.objects.bulk_create(
+                files,
+                ROWS,
+                update_conflicts=True,
+                unique_fields=["pk"],
+                update_fields=["batch", "examinee", "candidates"],
+            )
     return batch
 
 
@@ -156,16 +163,15 @@ def import_batch(batch: Batch, author: User, earlier: Earlier | None, reason: st
             if why := obstacle(each, replace):
                 raise InputError(f"{each.examinee}: {why}")
         collecting.deliver(task, wanted, replace, reason, author)
-        spare = [file for each in settled for file in each.files if file.batch_id]
-        for file in spare:
-            file.batch = None
-        ScriptFile.objects.bulk_update(spare, ["batch"], ROWS_AT_ONCE)
+        done_with = [file.pk for each in settled for file in each.files]
+        for files in in_parts(batch.files.all(), done_with):
+            files.update(batch=None)
         if wanted:
             record(
                 task.exam.course, author, IMPORTED, task.exam, count=len(wanted), batch=batch.name
             )
         Batch.objects.filter(pk=batch.pk, files=None).delete()
-    delete_loose([file.pk for file in spare])
+    delete_loose(done_with)
     return len(wanted)
 
 

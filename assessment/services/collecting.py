@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import F, OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -16,12 +17,10 @@ from assessment.services.assignments import withdraw
 from assessment.services.exams import lock_exam
 from assessment.services.people import set_states
 from assessment.services.receiving import no_shows
-from assessment.services.storage import storing
+from assessment.services.storage import ROWS, in_parts, storing
 from evenmark.errors import InputError
 from evenmark.models import User
 from evenmark.services.audit import record, register_action, signature
-
-ROWS_AT_ONCE = 500
 
 UPLOADED = register_action("script.uploaded", gettext_lazy("Uploaded work for %(subject)s"))
 REMOVED = register_action("script.emptied", gettext_lazy("Took the work out of %(subject)s"))
@@ -104,19 +103,16 @@ def deliver(
     if marked and not reason.strip():
         raise InputError(_("Give a reason for changing work that has been marked."))
     arriving = [(each.script, each.new_files(replace)) for each in deliveries]
-    Script.objects.bulk_create([each for each, _files in arriving if not each.pk], ROWS_AT_ONCE)
+    Script.objects.bulk_create([each for each, _files in arriving if not each.pk], ROWS)
     if replace:
         _keep_former([each for each in deliveries if each.has_work], reason, author)
     now = timezone.now()
-    for script, files in arriving:
-        script.saved_at, script.set_aside = now, False
-        script.handed_in_at = (script.handed_in_at or now) if files else None
-        for file in files:
-            file.script, file.batch, file.examinee = script, None, None
-    fields = ["text", "version", "saved_at", "handed_in_at", "set_aside"]
-    Script.objects.bulk_update([script for script, _files in arriving], fields, ROWS_AT_ONCE)
-    attached = [file for _script, files in arriving for file in files]
-    ScriptFile.objects.bulk_update(attached, ["script", "batch", "examinee"], ROWS_AT_ONCE)
+    for some in in_parts(task.scripts.all(), [each.pk for each, files in arriving if files]):
+        some.update(saved_at=now, set_aside=False, handed_in_at=Coalesce("handed_in_at", now))
+    theirs = task.scripts.filter(examinee=OuterRef("examinee")).values("pk")
+    attached = [file.pk for _script, files in arriving for file in files]
+    for files in in_parts(ScriptFile.objects.all(), attached):
+        files.update(script=Subquery(theirs), batch=None)
     for script in marked:
         record(task.exam.course, author, CHANGED, scripts.title_of(script), reason=reason)
     came = [each.examinee for each in deliveries if each.files]
@@ -131,14 +127,11 @@ def _keep_former(deliveries: list[Delivery], reason: str, author: User) -> None:
         FormerScript(script=each.script, text=each.script.text, reason=reason, **signature(author))
         for each in deliveries
     ]
-    FormerScript.objects.bulk_create(formers, ROWS_AT_ONCE)
-    for each, former in zip(deliveries, formers, strict=True):
-        each.script.text = ""
-        each.script.version += 1
-        for file in each.present:
-            file.script, file.former = None, former
-    files = [file for each in deliveries for file in each.present]
-    ScriptFile.objects.bulk_update(files, ["script", "former"], ROWS_AT_ONCE)
+    FormerScript.objects.bulk_create(formers, ROWS)
+    latest = FormerScript.objects.filter(script=OuterRef("script")).values("pk")[:1]
+    for some in in_parts(Script.objects.all(), [each.script.pk for each in deliveries]):
+        ScriptFile.objects.filter(script__in=some).update(former=Subquery(latest), script=None)
+        some.update(text="", version=F("version") + 1, handed_in_at=None)
 
 
 def upload_for(
@@ -154,6 +147,7 @@ def upload_for(
     with storing(task.exam, scripts.contents(uploads)) as files, transaction.atomic():
         for file in files:
             file.examinee = examinee
+        ScriptFile.objects.bulk_update(files, ["examinee"])
         [delivery] = lock_deliveries(task, task.exam.examinees.filter(pk=examinee.pk), files)
         if delivery.adds_nothing and not (replace and delivery.has_work):
             raise InputError(_("The script has these files.") if files else _("Choose a file."))

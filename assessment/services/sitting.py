@@ -22,6 +22,7 @@ from evenmark.services.audit import record, register_action
 MAX_CHARACTERS = 200_000
 TYPED = (Task.HandIn.TEXT, Task.HandIn.EITHER)
 WITH_FILES = (Task.HandIn.FILES, Task.HandIn.EITHER)
+OWN_WORK = (*TYPED, *WITH_FILES)
 
 HANDED_IN = register_action(
     "script.handed_in", gettext_lazy("Handed in %(subject)s, with receipt %(receipt)s")
@@ -118,7 +119,7 @@ def hand_in(task: Task, examinee: Examinee, author: User) -> Script:
 def take_back(task: Task, examinee: Examinee, author: User) -> None:
     """Make a script a draft again. The exam's lock keeps it from being dealt meanwhile."""
     lock_exam(task.exam)
-    script = _own(task, examinee, None, (*TYPED, *WITH_FILES))
+    script = _own(task, examinee, None, OWN_WORK)
     _check_is_unmarked(script)
     if script.handed_in_at:
         script.handed_in_at = None
@@ -148,9 +149,8 @@ def set_choice(task: Task, examinee: Examinee, chosen: bool, author: User) -> No
         scripts.check_choice(task, examinee)
     else:
         _check_is_unmarked(script)
-        script.handed_in_at = None
     script.set_aside = not chosen
-    script.save(update_fields=["set_aside", "handed_in_at"])
+    script.save(update_fields=["set_aside"])
     record(task.exam.course, author, CHOSEN if chosen else SET_ASIDE, title_of(script))
 
 

@@ -1,6 +1,6 @@
 """Keeping scripts' files in the database, a megabyte to a row.
 
-Each row is written and deleted by itself, so a long video never holds SQLite's one write lock for
+Rows are written and deleted a few at a time, so a video never holds SQLite's one write lock for
 long. A file therefore arrives belonging to nothing, and is attached in a later, short transaction.
 """
 
@@ -14,6 +14,7 @@ from datetime import timedelta
 from functools import lru_cache
 from typing import IO, Any
 
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -21,11 +22,12 @@ from django.utils.translation import gettext as _
 from assessment.models import Exam, FileChunk, ScriptFile
 from evenmark.conf import setting
 from evenmark.errors import InputError
+from evenmark.services.access import Row
 from evenmark.tables.limits import MEGABYTE
 
 CHUNK = 2**20
 CHUNKS_DELETED_AT_ONCE = 16
-FILES_DELETED_AT_ONCE = 500
+ROWS = 500
 LONGEST_PATH = 500
 ABANDONED_AFTER = timedelta(days=1)
 # Control characters, halves of characters, and those that make "fdp.exe" read as "exe.pdf".
@@ -47,26 +49,43 @@ def check_size(name: str, size: int) -> None:
 def storing(exam: Exam, sources: Iterable[tuple[str, IO[bytes]]]) -> Iterator[list[ScriptFile]]:
     """Store each path's content. Whichever files the block does not attach are deleted."""
     delete_files(_loose().filter(created_at__lt=timezone.now() - ABANDONED_AFTER))
-    files: list[ScriptFile] = []
+    writer = _Writer()
     try:
         for path, content in sources:
             path = unicodedata.normalize("NFC", UNPRINTABLE.sub("", path))[-LONGEST_PATH:]
-            files.append(ScriptFile.objects.create(exam=exam, path=path))
-            _write(files[-1], content)
-        yield files
+            writer.write(ScriptFile(exam=exam, path=path), content)
+        writer.flush()
+        yield writer.files
     finally:
-        delete_loose([file.pk for file in files])
+        delete_loose([file.pk for file in writer.files if file.pk])
 
 
-def _write(file: ScriptFile, content: IO[bytes]) -> None:
-    digest = hashlib.sha256()
-    while chunk := content.read(CHUNK):
-        check_size(file.name, file.size + len(chunk))
-        digest.update(chunk)
-        FileChunk.objects.create(file=file, number=file.size // CHUNK, content=chunk)
-        file.size += len(chunk)
-    file.digest = digest.hexdigest()
-    file.save(update_fields=["size", "digest"])
+class _Writer:
+    """Commits about a megabyte at a time, whether of one video or of many essays."""
+
+    def __init__(self) -> None:
+        self.files: list[ScriptFile] = []
+        self.chunks: list[FileChunk] = []
+
+    def write(self, file: ScriptFile, content: IO[bytes]) -> None:
+        self.files.append(file)
+        digest = hashlib.sha256()
+        while chunk := content.read(CHUNK):
+            check_size(file.name, file.size + len(chunk))
+            if sum(len(each.content) for each in self.chunks) >= CHUNK or self.chunks[ROWS:]:
+                self.flush()
+            digest.update(chunk)
+            self.chunks.append(FileChunk(file=file, number=file.size // CHUNK, content=chunk))
+            file.size += len(chunk)
+        file.digest = digest.hexdigest()
+        if file.pk:
+            file.save(update_fields=["size", "digest"])
+
+    @transaction.atomic
+    def flush(self) -> None:
+        ScriptFile.objects.bulk_create([file for file in self.files if not file.pk])
+        FileChunk.objects.bulk_create(self.chunks)
+        self.chunks = []
 
 
 def _loose() -> QuerySet[ScriptFile]:
@@ -75,8 +94,14 @@ def _loose() -> QuerySet[ScriptFile]:
 
 def delete_loose(ids: list[int]) -> None:
     """Delete those of the files that belong to nothing. Call it outside a transaction."""
-    for start in range(0, len(ids), FILES_DELETED_AT_ONCE):
-        delete_files(_loose().filter(pk__in=ids[start : start + FILES_DELETED_AT_ONCE]))
+    for files in in_parts(_loose(), ids):
+        delete_files(files)
+
+
+def in_parts(rows: QuerySet[Row], ids: list[int]) -> Iterator[QuerySet[Row]]:
+    """The rows with these ids, in sets that are small enough for any database to be asked for."""
+    for start in range(0, len(ids), ROWS):
+        yield rows.filter(pk__in=ids[start : start + ROWS])
 
 
 def delete_files(files: QuerySet[ScriptFile]) -> None:

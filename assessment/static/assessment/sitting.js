@@ -83,7 +83,10 @@ async function send(button) {
   // A form cannot be submitted while its own submit event is still being handled.
   await new Promise((resolve) => setTimeout(resolve));
   sending = true;
+  // Typing can go on while a file is sent, and this copy of the text would arrive stale.
+  if (files?.files.length) text?.removeAttribute("name");
   form.requestSubmit(button);
+  text?.setAttribute("name", "text");
 }
 
 const saver = text && startSaving();

@@ -33,7 +33,7 @@ def work(task):
 
 def send(client, task, files, name="all.zip"):
     content = zipped(files) if isinstance(files, dict) else files
-    data = {"task": task.pk, "files": upload(name, content)}
+    data = {"task": task.pk, "uploads": upload(name, content)}
     return text_of(client.post(url("upload_scripts", task.exam_id), data, follow=True))
 
 
@@ -81,13 +81,15 @@ def test_unmatched_files_wait_until_they_are_given_by_hand(teaching, task):
     ("earlier", "expected"), [("replace", ["New"]), ("add", ["Old", "New"]), ("leave", ["Old"])]
 )
 def test_other_work_is_changed_only_as_the_instructor_says(teaching, task, earlier, expected):
-    upload_one(teaching, task, "S1", files=upload("a.txt", "Old"))
+    upload_one(teaching, task, "S1", uploads=upload("a.txt", "Old"))
     mark(task, "S1")
     assert "Has other work, already marked" in send(teaching, task, {"S1.txt": "New"})
     assert "Choose what to do" in press(teaching, "import")
     assert "Give a reason" in press(teaching, "import", earlier="replace")
     press(teaching, "import", earlier=earlier, reason="Resubmitted")
     assert work(task) == {"S1": expected}
+    kept = [file.name for former in FormerScript.objects.all() for file in former.files.all()]
+    assert kept == (["a.txt"] if earlier == "replace" else [])
 
 
 def test_a_zip_cannot_give_an_examinee_one_optional_task_too_many(teaching, task):
@@ -125,9 +127,11 @@ def test_a_bad_zip_is_refused_by_name_and_leaves_nothing(teaching, task, monkeyp
 def test_replacing_marked_work_needs_a_reason_and_keeps_the_old(teaching, task):
     handed_in(task.exam, "S1", "Typed first")
     mark(task, "S1")
-    upload_one(teaching, task, "S1", files=upload("b.txt", "B"), way="replace")
+    upload_one(teaching, task, "S1", uploads=upload("b.txt", "B"), way="replace")
     assert work(task) == {"S1": []}
-    upload_one(teaching, task, "S1", files=upload("b.txt", "B"), way="replace", reason="Wrong one")
+    upload_one(
+        teaching, task, "S1", uploads=upload("b.txt", "B"), way="replace", reason="Wrong one"
+    )
     assert (work(task), Script.objects.get().text) == ({"S1": ["B"]}, "")
     assert "Typed first" in text_of(
         teaching.get(url("former_script", FormerScript.objects.get().pk))
@@ -153,7 +157,7 @@ def test_those_with_nothing_are_marked_absent_and_a_late_script_brings_one_back(
     exam.examinees.exclude(code="S3").update(closes_at=now - timedelta(minutes=1))
     assert "Mark 2 examinees absent" in text_of(teaching.get(url("no_shows", exam.pk)))
     teaching.post(url("no_shows", exam.pk))
-    upload_one(teaching, task, "S4", files=upload("late.txt", "Late"))
+    upload_one(teaching, task, "S4", uploads=upload("late.txt", "Late"))
     assert [each.code for each in exam.examinees.filter(state="absent")] == ["S5"]
     assert work(task) == {"S1": [], "S4": ["Late"]}
 
