@@ -1,5 +1,7 @@
 """The review queue's concerns and intervals, in the reader's language."""
 
+from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
+
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -48,15 +50,20 @@ def describe_interval(queue: Queue, examinee: int) -> str:
     """The score that counts and how sure it is, in the rule's unit; "" if it has none."""
     if (own := queue.margins.intervals.get(examinee)) is None:
         return ""
-    score, lower, upper = (_in_unit(queue, examinee, each) for each in own[:3])
+    score = _in_unit(queue, examinee, own.score)
+    lower = _in_unit(queue, examinee, own.lower, ROUND_FLOOR)
+    upper = _in_unit(queue, examinee, own.upper, ROUND_CEILING)
     name = SCORE_NAMES[queue.margins.rule.score]
     wording = _("%(name)s %(score)s, which could well be %(lower)s to %(upper)s.")
     return wording % {"name": name, "score": score, "lower": lower, "upper": upper}
 
 
-def _in_unit(queue: Queue, examinee: int, value: float) -> str:
+def _in_unit(queue: Queue, examinee: int, value: float, outwards: str = "") -> str:
+    """An interval's end is rounded `outwards`, so that it is seen to span what it does."""
     rule = queue.margins.rule
     amount = rule.unrounded(value, queue.margins.intervals[examinee].highest)
+    if outwards:
+        amount = amount.quantize(Decimal("0.1"), outwards)
     return points(float(amount)) + "%" * rule.percent
 
 
@@ -74,9 +81,9 @@ def _near(queue: Queue, examinee: int, boundary: grading.Boundary) -> str:
 
 def _apart(queue: Queue, piece: Piece, gap: Gap) -> str:
     sentence = (
-        _("The two totals are %(gap)s points apart. Up to %(limit)s is usual.")
+        _("The two totals are %(gap)s points apart. Over %(limit)s is unusual.")
         if len(queue.evidence.raters(piece)) == 2
-        else _("Any two totals are typically %(gap)s points apart. Up to %(limit)s is usual.")
+        else _("Any two totals are typically %(gap)s points apart. Over %(limit)s is unusual.")
     ) % {"gap": points(gap.marked), "limit": points(round(gap.limit, 1))}
     if (explained := round(gap.marked - gap.unexplained, 1)) < WORTH_SAYING:
         return sentence

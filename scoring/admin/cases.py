@@ -85,6 +85,9 @@ def _of_script(
         or task.hand_in == Task.HandIn.LIVE
         or scripts_to_mark(exam).filter(task=task, examinee=examinee).exists()
     )
+    ranked = Adviser(exam, [key], queue.result).ranked(key, RATERS_OFFERED) if can_mark else []
+    # The queue shares its cases out, so the rater that it named may not be the best for this one.
+    ranked.sort(key=lambda each: str(each.rater.pk) != request.GET.get("rater"))
     has_work = script and (script.text.strip() or script.files.exists())
     return {
         "task": task,
@@ -94,7 +97,7 @@ def _of_script(
         "unmarked": unmarked.filter(state__in=UNMARKED).select_related("rater").order_by("pk"),
         "accounts": set(raters_with_accounts(exam).values_list("pk", flat=True)),
         "can_mark": can_mark,
-        "suggestions": can_mark and Adviser(exam, [key], queue.result).ranked(key, RATERS_OFFERED),
+        "suggestions": ranked,
     }
 
 
@@ -138,4 +141,5 @@ def _decide(
         reviewing.do_without(find(request, Assignment, int(assignment)), reason, user)
         said = _("That marking of %(examinee)s is no longer awaited.")
     messages.success(request, said % {"examinee": examinee})
-    return reverse("evenmark:review", args=[exam.pk])
+    kept = {name: request.GET[name] for name in ("show", "page") if name in request.GET}
+    return reverse("evenmark:review", args=[exam.pk], query=kept)

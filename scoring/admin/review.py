@@ -77,6 +77,8 @@ def standing(exam: Exam) -> Standing:
             "Raters have passed %(count)s scripts to you.",
             count,
         )
+    elif is_released(exam):
+        return Standing(True, _("Grades are released. You can still look into any case."))
     elif open_markings(exam).exists() or not Marking.objects.filter(task__exam=exam).exists():
         return Standing(False, _("Cases that need a second look gather here as marks arrive."))
     elif count := sum(bool(case.pressing) for case in Queue(exam).cases):

@@ -146,7 +146,7 @@ class Adviser:
             reasons.append(load % {"count": count})
         else:
             reasons.append(_("has nothing else to mark"))
-        return _("; ").join(reasons)
+        return _(", and ").join(reasons)
 
 
 def best_next_rater(script: Script) -> Rater | None:

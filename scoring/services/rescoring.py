@@ -14,10 +14,10 @@ from django.dispatch import receiver
 from django.utils import timezone
 from django_q.models import Schedule
 
-from assessment.models import Exam
-from assessment.services.bases import open_markings
+from assessment.models import Assignment, Exam
 from assessment.services.exams import lock_exam
 from assessment.services.grading import is_released
+from assessment.services.spread import HAS_MARKING, open_assignments
 from assessment.signals import marks_changed
 from evenmark.errors import InputError
 from evenmark.models import Job
@@ -36,7 +36,7 @@ MOST_TRIES = 3
 def _on_change(exam: Exam, **kwargs: Any) -> None:
     """While raters are at work this is one query, and the sweep does the rest."""
     watched = Rescoring.objects.filter(exam=exam)
-    being_marked = watched.values_list(Exists(open_markings(exam)), flat=True).first()
+    being_marked = watched.values_list(Exists(_awaited(exam)), flat=True).first()
     if being_marked is None:
         Rescoring.objects.create(exam=exam)
         if not Schedule.objects.filter(func=SWEEP).exists():
@@ -86,7 +86,7 @@ def is_behind(exam: Exam) -> bool:
 def _has_rested(exam: Exam) -> bool:
     last = exam.runs.order_by("-job__finished_at").first()
     failures = _tries(exam).filter(job__state=Job.State.FAILED).count()
-    if not (last and last.job.finished_at and (failures or open_markings(exam).exists())):
+    if not (last and last.job.finished_at and (failures or _awaited(exam).exists())):
         return True
     scored = latest_run(exam)
     cost = timedelta(seconds=scored.seconds if scored else 0)
@@ -96,6 +96,11 @@ def _has_rested(exam: Exam) -> bool:
 
 def _tries(exam: Exam) -> QuerySet[Run]:
     return exam.runs.filter(marks_version=exam.marks_version)
+
+
+def _awaited(exam: Exam) -> QuerySet[Assignment]:
+    """A marking's assignment may be closed only after the change is announced."""
+    return open_assignments(exam).exclude(HAS_MARKING)
 
 
 def _discard_superseded(exam: Exam) -> None:

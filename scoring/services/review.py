@@ -13,6 +13,7 @@ from assessment.grading import IN_BAND, Boundary
 from assessment.models import Assignment, Exam, Examinee, Marking, SetGrade, Task
 from assessment.services.bases import open_markings
 from assessment.services.scripts import closed_before, scripts_to_mark
+from assessment.services.spread import real_assignments
 from scoring.models import AcceptedCase
 from scoring.services.borderline import Margins
 from scoring.services.evidence import Evidence, Gap, Piece, span_of
@@ -135,10 +136,7 @@ class Queue:
     def _incomplete(self) -> Iterator[tuple[int, Concern]]:
         """Of the tasks whose marking has begun. Whoever is still writing lacks nothing yet."""
         exam, marks, passed = self.exam, self.evidence.marks, set(self._passed.values())
-        begun = {piece.task for piece in (*self.open, *passed)}
-        begun |= set(
-            Marking.objects.filter(task__exam=exam).values_list("task", flat=True).distinct()
-        )
+        begun = self._begun_tasks()
         if not begun:
             return
         handed_in = set(scripts_to_mark(exam).values_list("examinee", "task"))
@@ -164,6 +162,12 @@ class Queue:
             choice_due = exam.tasks_to_choose and optional & begun and examinee not in writing
             if choice_due and chosen != exam.tasks_to_choose:
                 yield examinee, Concern(INCOMPLETE, None, calm=1)
+
+    def _begun_tasks(self) -> set[int]:
+        """A deal that was undone is no beginning."""
+        given = real_assignments(self.exam).exclude(returnable=True).values_list("script__task")
+        marked = Marking.objects.filter(task__exam=self.exam).values_list("task")
+        return {task for (task,) in given.union(marked)}
 
     def _still_writing(self) -> set[int]:
         timed = self.exam.examinees.all()

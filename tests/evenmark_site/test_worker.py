@@ -16,6 +16,9 @@ from django_q.tasks import async_task
 
 from evenmark.models import Course, Job
 from evenmark.services.jobs import RUN, cancel_job, recover_jobs, start_job
+from scoring.services.rescoring import SWEEP
+from scoring.services.runs import latest_run
+from tests.factories import HEADER, imported
 from tests.live import ROOT, processes, running, wait_for
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -130,6 +133,16 @@ def test_cancelling_stops_the_work(serve, course):
         cancel_job(job)
         wait_for(Path(f"left-{first}").exists)
         assert outcome(job) == ("cancelled", 1, [])
+
+
+def test_sweep_on_the_worker_scores_the_marks_that_a_failed_run_left(serve, exam, instructor):
+    imported(exam.course, instructor, HEADER + "Di,Kim,1,2\n", exam=exam)
+    Job.objects.update(state=Job.State.FAILED, finished_at=timezone.now())
+    with serve():
+        async_task(SWEEP)
+        run = wait_for(partial(latest_run, exam))
+    exam.refresh_from_db()
+    assert (run.number, run.automatic, run.is_stale) == (2, True, False)
 
 
 def test_jobs_still_run_after_idle_workers_are_killed(serve, course):

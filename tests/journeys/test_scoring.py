@@ -59,7 +59,7 @@ def test_new_instructor_goes_from_an_empty_site_to_grades(page, tmp_path):
         choose(page, "Rubric file", "rubric.csv", rubric.content)
         press(page, "Preview")
         press(page, "Import the marks")
-        press(page, "Score the exam")
+        follow(page, "See the results")
         expect(page.get_by_role("heading", level=1)).to_have_text("Results")
 
         raters = page.locator("#raters")
@@ -87,8 +87,10 @@ def test_new_instructor_goes_from_an_empty_site_to_grades(page, tmp_path):
         choose(page, "Files of marks", "late.csv", late)
         press(page, "Preview")
         press(page, "Import the marks")
+        expect(page.get_by_role("link", name="See the results")).to_be_visible()
         page.goto(results)
-        expect(page.locator(".notice")).to_contain_text("out of date")
+        expect(page.locator(".messagelist")).to_contain_text("Run 1 is no longer kept.")
+        expect(page.locator("#scores")).to_contain_text("Late")
     assert "Traceback" not in server.output
 
 
@@ -100,11 +102,11 @@ def test_demo_signs_in_as_printed_and_a_waiting_run_can_be_cancelled(page, tmp_p
         press(page, "Sign in")
         page.get_by_role("link", name="sample course, made-up data").click()
         page.get_by_role("link", name="Midterm essay").click()
-        follow(page, "Run 1")
+        follow(page, "See the results")
         expect(page.get_by_role("heading", level=1)).to_have_text("Results")
 
         # With the workers frozen, the run is sure to be there still when Cancel is pressed.
-        page.get_by_role("link", name="Midterm essay").click()
+        follow(page, "Analysis")
         with frozen(server, tmp_path / "data" / "demo" / "evenmark.sqlite3"):
             press(page, "Score again")
             expect(page.get_by_role("progressbar", name="Waiting for a worker")).to_be_visible()
