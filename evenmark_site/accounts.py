@@ -39,7 +39,7 @@ def email_field() -> forms.EmailField:
 class AccountForm(UserCreationForm):  # type: ignore[type-arg]
     email = email_field()
 
-    class Meta(UserCreationForm.Meta):  # type: ignore[name-defined,misc]
+    class Meta(UserCreationForm.Meta):
         fields = ("username", "email")
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:

@@ -79,7 +79,8 @@ def _entries(columns: Columns, notes: list[str], faults: Faults) -> Iterator[Ent
         sits = bool(roles & (words.EXAMINEE_ROLES | words.PEER_ROLES))
         marks = bool(roles & (words.RATER_ROLES | words.PEER_ROLES))
         entry = _entry(row, marks and not sits if roles else columns.of_raters, faults)
-        if not entry.code or words.NOT_PEOPLE & {word(entry.code), word(entry.name)}:
+        is_named = any(map(str.isalnum, entry.code))
+        if not is_named or words.NOT_PEOPLE & {word(entry.code), word(entry.name)}:
             remarks["Left out, as no person"].append(row.number)
         elif roles and roles <= words.ONLOOKER_ROLES:
             remarks["Left out, as neither examinee nor rater"].append(row.number)

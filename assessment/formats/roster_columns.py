@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import numpy as np
+
 from assessment.formats import roster_words as words
 from assessment.formats.faults import listing
 from assessment.formats.header import SEARCHED_CELLS, SEARCHED_ROWS
@@ -82,8 +84,7 @@ def find_columns(sheet: Sheet, of_raters: bool | None, *, may_be_bare: bool) -> 
     ]
     counts = [len(each) if each & words.IDENTIFYING else 0 for each in meanings]
     top = counts.index(max(counts))
-    # Many a row says “student” in a file that has roles but no headings.
-    if not counts[top] or (counts[top] == 1 and any(map(_is_data, sheet.row(top)))):
+    if not counts[top] or (counts[top] == 1 and _is_person(sheet.row(top))):
         return _bare(sheet, bool(of_raters)) if may_be_bare else None
     headings, below = sheet.row(top), sheet.take(slice(top + 1, None))
     below = below.take((below.codes != sheet.codes[top]).any(axis=1))
@@ -101,8 +102,9 @@ def find_columns(sheet: Sheet, of_raters: bool | None, *, may_be_bare: bool) -> 
     return Columns(below, dict(uses), of_raters, notes)
 
 
-def _is_data(cell: str) -> bool:
-    return "@" in cell or bool(re.fullmatch(r"[A-Za-z]?\d+", cell))
+def _is_person(cells: list[str]) -> bool:
+    """As “S1, Ann, student” is, in a file that has roles but no headings."""
+    return bool(NUMBERED.fullmatch(next(filter(None, cells)))) and not use_of(cells[0])
 
 
 def _are_ids(cells: list[str]) -> bool:
@@ -124,10 +126,10 @@ def _bare(sheet: Sheet, of_raters: bool) -> Columns:
     notes, firsts = [], [next(filter(None, sheet.row(at))) for at in range(len(sheet))]
     numbered = [bool(NUMBERED.fullmatch(text)) for text in firsts]
     titles = numbered.index(True) if any(numbered) else 0
-    if titles and titles <= len(sheet) - titles + 2 and all(numbered[titles:]):
+    if 0 < titles <= min(3, len(sheet) - titles) and all(numbered[titles:]):
         notes.append(f"Taken for a title or heading, and left out: {listing(firsts[:titles])}.")
         sheet = sheet.take(slice(titles, None))
-    filled = sheet.codes.any(axis=0).nonzero()[0].tolist()
+    filled = np.flatnonzero(sheet.codes.any(axis=0)).tolist()
     columns = {at: list(filter(None, sheet.columns(at).texts)) for at in filled[:SEARCHED_CELLS]}
     tokens = [token for cells in columns.values() for cell in cells for token in cell.split()]
     if len(sheet) == 1 and all(map(NUMBERED.fullmatch, tokens)) and "@" not in "".join(tokens[1:2]):

@@ -10,6 +10,7 @@ from typing import Any, Protocol, TypeAlias
 
 from django.db import transaction
 from django.db.models import F, Model, QuerySet
+from django.db.models.functions import Lower
 from django.db.models.signals import post_save
 from django.dispatch import receiver
 
@@ -19,7 +20,8 @@ from assessment.services.assignments import withdraw
 from evenmark.models import Course, Role, User
 
 Participant = Examinee | Rater
-Participants: TypeAlias = "QuerySet[Examinee] | QuerySet[Rater]"
+Participants: TypeAlias = "QuerySet[Any]"
+"""Examinees, or raters."""
 ROLES: dict[type[Participant], Role] = {Examinee: Role.STUDENT, Rater: Role.RATER}
 
 
@@ -130,24 +132,7 @@ def _link(rows: list[Participant], in_exam: Any, directory: Directory, strangers
 def match_peers(exam: Exam, author: User | None) -> None:
     """Bring `Rater.peer` up to date, and take from peers any script of their own."""
     raters = list(exam.raters.all())
-    examinees = list(exam.examinees.values_list("pk", "person", "user", "email")) if raters else []
-    sharing = Counter(email.lower() for *_, email in examinees)
-    free = {pk for pk, *_ in examinees}
-    peers: dict[int, int] = {}
-    for rater_key, by_key in (
-        (lambda rater: rater.user_id, {user: pk for pk, _, user, _ in examinees}),
-        (lambda rater: rater.person_id, {person: pk for pk, person, _, _ in examinees}),
-        # An address gives no access. It only keeps somebody with two accounts from their script.
-        (
-            lambda rater: rater.email.lower(),
-            {email.lower(): pk for pk, *_, email in examinees if sharing[email.lower()] == 1},
-        ),
-    ):
-        for rater in raters:
-            key = rater_key(rater)  # type: ignore[no-untyped-call]
-            if key and rater.pk not in peers and by_key.get(key) in free:
-                peers[rater.pk] = by_key[key]
-                free.remove(by_key[key])
+    peers = _peers(raters, exam) if raters else {}
     changed = [rater for rater in raters if rater.peer_id != peers.get(rater.pk)]
     if not changed:
         return
@@ -158,6 +143,23 @@ def match_peers(exam: Exam, author: User | None) -> None:
         save_rows(changed, "peer")
     own = Assignment.objects.filter(rater__exam=exam, script__examinee=F("rater__peer"))
     withdraw(own.filter(state=Assignment.State.OPEN), author)
+
+
+def _peers(raters: list[Rater], exam: Exam) -> dict[int, int]:
+    """From a rater's id to that of the one examinee with the same account, person or address.
+
+    An address gives no access. It only keeps somebody with two accounts from their own script.
+    """
+    examinees = list(exam.examinees.values_list("pk", "user", "person", Lower("email")))
+    theirs = [(each.pk, each.user_id, each.person_id, each.email.lower()) for each in raters]
+    peers: dict[int, int] = {}
+    for key in (1, 2, 3):
+        sharing, taken = Counter(row[key] for row in examinees), set(peers.values())
+        free = {row[key]: row[0] for row in examinees if row[key] and row[0] not in taken}
+        for row in theirs:
+            if row[0] not in peers and row[key] in free and sharing[row[key]] == 1:
+                peers[row[0]] = free.pop(row[key])
+    return peers
 
 
 @receiver(post_save, sender=Upload)

@@ -5,6 +5,7 @@ The link alone proves who they are. Accepting one never changes an account, only
 
 import secrets
 from datetime import timedelta
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -107,7 +108,7 @@ def why_not_accept(person: Person, user: User) -> str:
     if teaches and (person.role == Role.STUDENT or person.examinees.exists()):
         return _("You teach this course, and this link is a student’s. Pass it on to them.")
     for model in ROLES:
-        exams = model.objects.filter(person=person).values("exam")
+        exams: Any = model.objects.filter(person=person).values("exam")
         other = model.objects.filter(exam__in=exams, user=user).exclude(person=person).first()
         if other:
             why = _(

@@ -102,7 +102,7 @@ def _carry_out(
         if change.is_stranger:
             change.row.person_id = change.row.user_id = None
     for model, fields in DETAILS.items():
-        model._default_manager.bulk_create(row for row in new if isinstance(row, model))  # type: ignore[attr-defined]
+        model._default_manager.bulk_create(row for row in new if isinstance(row, model))
         save_rows([row for row in changed if isinstance(row, model)], *fields, "person", "user")
     copy_to_people([(change.row, change.before) for change in changes if not change.is_new])
     pairs = ((each.row.pk, other.pk) for each in changes for other in each.conflicts if other.pk)

@@ -1,7 +1,8 @@
 """Doing one thing to the ticked rows of a list, or to all that a search found."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from django import forms
 from django.contrib import messages
@@ -22,7 +23,8 @@ from evenmark.admin.site import site
 NAMES_SHOWN = 10
 
 
-class Chosen(NamedTuple):
+@dataclass(frozen=True)
+class Chosen:
     request: HttpRequest
     exam: Exam
     kind: Kind

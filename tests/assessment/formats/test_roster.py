@@ -24,6 +24,7 @@ def people(text, **options):
         "007\n008\n120\n",
         "007, 008, 120",
         "007 008 120",
+        "Student,Q1\n007,3\n008,4\n120,1\n---",
         "００７\r\n００８\r\n\r\n１２０",
         "Candidate number\n007\n008\n120",
         "受験番号\n007\n008\n120",
@@ -72,7 +73,8 @@ def test_canvas_gradebook_with_names_in_two_columns():
 
 
 def test_japanese_headings_in_shift_jis():
-    text = "名簿\n学籍番号,姓,名,メールアドレス,クラス,役割\n007,山田,花子,h@x.jp,1組,学生\nT1,佐藤,健,,1組,採点者"
+    text = "名簿\n学籍番号,姓,名,メールアドレス,クラス,役割\n"
+    text += "007,山田,花子,h@x.jp,1組,学生\nT1,佐藤,健,,1組,採点者"
     assert people(text.encode("cp932")) == [
         ("007", "山田 花子", "h@x.jp", "1組"),
         ("T1", "佐藤 健", "", "1組", "rater"),
