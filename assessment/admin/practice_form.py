@@ -43,7 +43,7 @@ class PracticeForm(forms.Form):
             self.initial[f"reason-{key}"] = reasons.get(key)
         self.fields["remove"] = forms.TypedMultipleChoiceField(
             label=_("Remove these files"),
-            choices=agreed.script.files.values_list("pk", "name") if agreed else (),
+            choices=[(file.pk, file.name) for file in agreed.script.files.all()] if agreed else (),
             coerce=int,
             required=False,
             widget=forms.CheckboxSelectMultiple,

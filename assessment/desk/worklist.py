@@ -31,7 +31,7 @@ def scripts_to_mark(request: HttpRequest, membership: Membership) -> str:
         user=membership.user_id, exam__course=membership.course_id, excluded=False
     )
     offer_practice(raters)
-    rows = with_progress(raters).select_related("exam").order_by("-exam")
+    rows = with_progress(raters).select_related("exam").order_by("-exam_id")
     shown = [row for row in rows if row.given or row.practice_left]
     if not shown:
         return ""

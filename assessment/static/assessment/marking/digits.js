@@ -7,6 +7,7 @@ const PAUSE = 1000;
 export function digitReader(sheet) {
   let entry = null; // { row, typed, before, failed }: the number that is being typed.
   let last = null; // The one before, which a late decimal sign takes up again.
+  let movedAt = 0;
   let timer = null;
   const isLevel = ({ row, typed }) => row.radios.some((radio) => radio.value === typed);
   const leadsOn = (row, typed) => row.radios.some((radio) => radio.value.startsWith(typed));
@@ -25,7 +26,9 @@ export function digitReader(sheet) {
     const good = entry && !entry.failed && isLevel(entry);
     if (entry && !good) refuse();
     [last, entry] = [good ? entry : null, null];
-    if (good && !stay) sheet.moveOn();
+    if (!good || stay) return;
+    movedAt = performance.now();
+    sheet.moveOn();
   }
 
   // Returns false if the key is left for a typed mark's field, which now has the focus.
@@ -53,10 +56,14 @@ export function digitReader(sheet) {
     return true;
   }
 
-  addEventListener("pointerdown", () => interrupt(), true);
+  // Another key, or a click. Returns whether a number has only just moved the rater on.
   function interrupt() {
+    const justMoved = !entry && last !== null && performance.now() - movedAt < PAUSE;
     end({ stay: true });
     last = null;
+    return justMoved;
   }
+
+  for (const kind of ["pointerdown", "input"]) addEventListener(kind, interrupt, true);
   return { type, interrupt };
 }

@@ -51,7 +51,7 @@ function moveAbout(event, sheet) {
   if (key === "Escape") sheet.goTo(sheet.current, { idle: true });
   else if (key === "Enter" && (onMark || nowhere)) {
     if (event.shiftKey) sheet.move(-1);
-    else if (sheet.current?.check({ blankIsFine: true }) ?? true) sheet.moveOn();
+    else if (sheet.current?.check() ?? true) sheet.moveOn();
   } else if (shortcutsAreOn() && (onMark || target === sheet.submitButton) && /^Arrow(Up|Down)$/.test(key)) {
     sheet.move(key === "ArrowUp" ? -1 : 1);
   } else if (radios && /^Arrow(Left|Right)$/.test(key)) {
@@ -78,11 +78,12 @@ export function listenToKeys(sheet) {
     const key = plainDigits(event.key).toLowerCase();
     const single = shortcutsAreOn() && isPlain(event) && !isTyping(event);
     if (single && sheet && !dialog && /^[\d.-]$/.test(key)) return event.repeat || digits.type(key);
-    digits?.interrupt();
+    const justMoved = digits?.interrupt();
     if (key === "enter" && (event.ctrlKey || event.metaKey)) {
       return press((dialog ?? document.querySelector(".finish")).querySelector("[data-primary]"), event);
     }
-    if (key === "enter" && event.repeat && !isTyping(event)) return true;
+    // An Enter out of habit after a number must not move on again, or marks would land a row late.
+    if (key === "enter" && ((justMoved && sheet.current) || (event.repeat && !isTyping(event)))) return true;
     const control = single ? document.querySelector(`[data-key="${CSS.escape(key)}"]`) : null;
     if (dialog) return control?.dataset.opens === dialog.id && press(dialog.querySelector("[data-closes]"), event);
     if (!isPlain(event)) return false;

@@ -14,6 +14,6 @@ listenToKeys(editable ? sheet : null);
 if (editable) {
   setUpComments(sheet);
   // On a touch screen, focus would raise the keyboard over the script.
-  if (matchMedia("(hover: hover)").matches) sheet.goTo(sheet.rows.find((row) => row.mark === null) ?? sheet.rows[0]);
+  if (!matchMedia("(pointer: coarse)").matches) sheet.goTo(sheet.rows.find((row) => row.mark === null) ?? sheet.rows[0]);
 }
 if (sheet) startSaving(sheet);

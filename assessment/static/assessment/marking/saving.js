@@ -18,9 +18,11 @@ export async function post(address, fields) {
 }
 
 // Shows two states side by side, and gives the one that the rater takes.
-function choose(sheet, versions) {
+function choose(sheet, versions, source) {
   const dialog = document.getElementById("conflict");
   const body = dialog.querySelector("tbody");
+  const heading = dialog.querySelector("[data-here]");
+  heading.textContent = heading.dataset[source];
   body.replaceChildren();
   for (const { key, name } of [...sheet.rows, { key: "", name: sheet.form.dataset.overall }]) {
     const cells = [versions.theirs, versions.mine].map(({ marks, comments }) =>
@@ -53,8 +55,8 @@ export function startSaving(sheet) {
   let leaving = false;
 
   // The server lets go of a version only once it has the one that was chosen.
-  async function settle(versions, adopt) {
-    if (!(await adopt(await choose(sheet, versions)))) return;
+  async function settle(versions, source, adopt) {
+    if (!(await adopt(await choose(sheet, versions, source)))) return;
     const seen = Object.values(versions).map(canonical);
     for (const [name, state] of Object.entries(setAside)) {
       if (!seen.includes(canonical(state))) continue;
@@ -78,7 +80,7 @@ export function startSaving(sheet) {
     write: (state) => sheet.write(state),
     onConflict(versions) {
       setAside[tab] = versions.mine;
-      choices = choices.then(() => settle(versions, saver.resolve));
+      choices = choices.then(() => settle(versions, "here", saver.resolve));
     },
     onSaved({ next, error }) {
       if (error) warn(error);
@@ -93,7 +95,7 @@ export function startSaving(sheet) {
   // After autosave has looked for a copy on this device, which may be one of these.
   queueMicrotask(() => {
     for (const [name, mine] of Object.entries(setAside).filter(([name]) => name !== tab)) {
-      choices = choices.then(() => name in setAside && settle({ mine, theirs: sheet.read() }, adoptSetAside));
+      choices = choices.then(() => name in setAside && settle({ mine, theirs: sheet.read() }, "earlier", adoptSetAside));
     }
   });
 
@@ -111,5 +113,14 @@ export function startSaving(sheet) {
     busy = sheet.form.inert = leaving;
     if (!leaving) focused.focus();
   });
+  // Save before following these, or the browser would ask whether to leave unsaved work.
+  for (const link of document.querySelectorAll("a[data-key]")) {
+    link.addEventListener("click", async (event) => {
+      if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+      event.preventDefault();
+      await saver.flush();
+      if (!document.querySelector("dialog[open]")) location.assign(link.href);
+    });
+  }
   addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 }

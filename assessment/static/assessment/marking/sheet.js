@@ -128,11 +128,11 @@ export class Sheet {
     }
     const marked = this.rows.filter((row) => row.mark !== null);
     const total = marked.reduce((sum, row) => sum + row.mark * row.element.dataset.weight, 0);
-    const [unmarked, note] = [this.rows.length - marked.length, document.querySelector("[data-unmarked]")];
+    const note = document.querySelector("[data-unmarked]");
     // A live region speaks at every write, so write only news.
     const tell = (element, words) => element.textContent === words || (element.textContent = words);
     tell(document.querySelector("[data-total]"), marked.length ? figures.format(total) : "–");
-    tell(note, unmarked ? note.dataset.unmarked.replace("%s", unmarked) : "");
+    tell(note, marked.length && marked.length < this.rows.length ? note.dataset.unmarked : "");
   }
 
   highlight(row) {
