@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
@@ -43,12 +44,20 @@ def standing(exam: Exam) -> Standing:
     return Standing(True, _("Released. %(shown)s") % {"shown": disclosure_of(exam)})
 
 
+@site.panel(Exam)
+def appeals_waiting(request: HttpRequest, exam: Exam) -> str:
+    waiting = appeals_to_answer(exam).select_related("examinee")
+    if not (count := waiting.count()):
+        return ""
+    context = {"waiting": waiting[:APPEALS_LISTED], "waiting_count": count}
+    return render_to_string("scoring/admin/appeals_waiting.html", context, request)
+
+
 @site.page("exams/<int:exam_id>/grades/", "grades")
 def grades(request: HttpRequest, exam_id: int) -> HttpResponse:
     exam = find(request, Exam, exam_id)
     listing, wanted = GradeList.of(exam), search_text(request).casefold()
     placed = sum(row.grade.result == PLACED for row in listing.rows)
-    waiting = appeals_to_answer(exam).select_related("examinee")
     return render_stage(
         request,
         exam,
@@ -64,8 +73,7 @@ def grades(request: HttpRequest, exam_id: int) -> HttpResponse:
         tied=any(row.grade.result == TIED for row in listing.rows),
         excess=max(0, placed - (listing.rule.places or 0)),
         page=page_of(request, [row for row in listing.rows if row.matches(wanted)]),
-        waiting=waiting[:APPEALS_LISTED],
-        waiting_count=waiting.count(),
+        waiting=appeals_waiting(request, exam),
         has_appeals=appeals_of(exam).exists(),
         **_since_release(exam, listing.release) if listing.release else {},
     )

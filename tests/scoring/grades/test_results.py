@@ -111,7 +111,8 @@ def test_a_review_is_asked_granted_marked_and_its_outcome_shown(
     assert "only once" in text_of(student.post(url("result", s1), ASKING))
     appeal, fresh = Appeal.objects.get(), essay.raters.get(code="R3")
     for page in ("exam", "grades"):
-        assert "1 request for a review is waiting" in text_of(teaching.get(url(page, essay)))
+        said = text_of(teaching.get(url(page, essay)))
+        assert "1 request for a review is waiting for you Student 1 (S1): Page two" in said
     field = f"script{appeal.scripts.get().pk}"
     form = teaching.get(url("appeal", appeal)).context["form"]
     assert (list(form.fields[field].queryset), form[field].value()) == ([fresh], fresh.pk)
