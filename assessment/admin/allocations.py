@@ -31,7 +31,7 @@ def file_page(request: HttpRequest, exam_id: int) -> HttpResponse:
             file = form.cleaned_data["file"]
             check_upload_size(file.size)
             outcome = deal_by_file(exam, Source(file.name, file.read()), request.user)
-            tell(request, Outcome(outcome.count, []))
+            tell(request, Outcome(outcome.dealt, []))
             if outcome.unready:
                 why = _(
                     "No script is ready for: %(examinees)s. Upload the file again when theirs "

@@ -41,8 +41,8 @@ class DealForm(forms.Form):
     percent_with_another = forms.IntegerField(
         label=gettext_lazy("Percentage with one rater more"),
         help_text=gettext_lazy(
-            "With one rater and 20 here, a fifth of the scripts are double-marked. Shared scripts show who "
-            "marks harshly."
+            "With one rater and 20 here, a fifth of the scripts are double-marked. Shared scripts "
+            "show who marks harshly."
         ),
         min_value=0,
         max_value=100,

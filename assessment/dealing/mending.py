@@ -108,7 +108,8 @@ def bridge(hands: Hands, rng: np.random.Generator) -> None:
     if len({paper.task for paper in pool.papers}) == 1:
         return
     held = pool.held()
-    groups, tried = pool.groups(held + given), set()
+    groups = pool.groups(held + given)
+    tried: set[tuple[int, ...]] = set()
     for at in rng.permutation(len(given)).tolist():
         if groups.max() == 1 or len(tried) > BRIDGE_TRIES:
             return

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from assessment.formats.choices import Role
 from assessment.formats.header import Headed, find_header
@@ -22,9 +22,12 @@ class Allocation(NamedTuple):
 
 
 class Names:
-    """Finds a row by its code, or failing that by a name or address that only it has."""
+    """Finds a row by its code, or failing that by a name or address that only it has.
 
-    def __init__(self, rows: Iterable[tuple[int, *tuple[str, ...]]]) -> None:
+    Each row is an id, a code, and any such details.
+    """
+
+    def __init__(self, rows: Iterable[tuple[Any, ...]]) -> None:
         self._tiers: list[dict[str, set[int]]] = [defaultdict(set) for _ in range(4)]
         exact, folded, described, unpadded = self._tiers
         for pk, code, *details in rows:

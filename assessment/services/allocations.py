@@ -29,7 +29,7 @@ DEALT_BY_FILE = register_action(
 
 
 class FileOutcome(NamedTuple):
-    count: int
+    dealt: int
     known: int
     """Markings that were dealt or marked already."""
     unready: list[str]
@@ -110,6 +110,8 @@ class _Matcher:
 
 
 def _one(names: Names, text: str, unknown: str) -> int:
+    if not text:
+        raise InputError(_("The row names a rater but no examinee."))
     found = names.find(text)
     if len(found) != 1:
         why = _("%(name)s could be several people. Use their number.") if found else unknown

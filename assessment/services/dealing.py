@@ -47,7 +47,8 @@ class Choice(NamedTuple):
     by_section: bool = False
 
 
-class Outcome(NamedTuple):
+@dataclass(frozen=True)
+class Outcome:
     count: int
     """How many markings were dealt."""
     obstacles: list[str]

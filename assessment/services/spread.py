@@ -193,7 +193,16 @@ def _ready_scripts(exam: Exam) -> set[Key]:
     for task in live.filter(optional=False) if exam.tasks_to_choose else live:
         missing = sitting.exclude(scripts__task=task).values_list("pk", flat=True)
         ready.update((task.pk, examinee) for examinee in missing)
-    return ready
+    return ready - _not_chosen(exam, set(live.filter(optional=True).values_list("pk", flat=True)))
+
+
+def _not_chosen(exam: Exam, tasks: set[int]) -> set[Key]:
+    """Of optional tasks without scripts, those that an examinee's uploaded marks pass over."""
+    markings = Marking.objects.filter(task__in=tasks)
+    uploaded = markings.filter(marked_at=None).values_list("examinee", flat=True)
+    dealt = real_assignments(exam).filter(script__task__in=tasks).values_list(*SCRIPT_KEY)
+    chosen = {*markings.values_list("task", "examinee"), *dealt}
+    return {(task, examinee) for examinee in set(uploaded) for task in tasks} - chosen
 
 
 def _panels(

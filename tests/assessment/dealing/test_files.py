@@ -45,7 +45,7 @@ def test_every_faulty_row_is_named_and_nothing_is_dealt(exam, instructor):
     rater(exam, "R1").conflicts.add(exam.examinees.get(code="S1"))
     exam.raters.filter(code="R2").update(peer=exam.examinees.get(code="S2"), capacity=1)
     exam.examinees.update(name="Lee")
-    rows = "S1,R1\nS2,R2\nS1,R2\nS3,R2\nS9,R1\nS3,R9\nS3,R1,Oral\nLee,R1\n"
+    rows = "S1,R1\nS2,R2\nS1,R2\nS3,R2\nS9,R1\nS3,R9\nS3,R1,Oral\nLee,R1\n,R1\n"
     with pytest.raises(InputError) as refusal:
         deal(exam, instructor, "examinee,rater,task\n" + rows)
     assert str(refusal.value).replace("deal.csv, row ", "").splitlines() == [
@@ -56,6 +56,7 @@ def test_every_faulty_row_is_named_and_nothing_is_dealt(exam, instructor):
         "7: The exam has no rater “R9”.",
         "8: The exam has no task “Oral”.",
         "9: “Lee” could be several people. Use their number.",
+        "10: The row names a rater but no examinee.",
     ]
     assert dealt(exam) == []
 

@@ -8,7 +8,14 @@ from django.db import connection
 
 from assessment.models import Assignment, Draft, Marking, Task
 from assessment.services.assignments import assign, close_marked, eligible_raters, withdraw
-from assessment.services.dealing import Choice, deal_scripts, deal_waiting, plan_deal, undo_dealing
+from assessment.services.dealing import (
+    Choice,
+    Outcome,
+    deal_scripts,
+    deal_waiting,
+    plan_deal,
+    undo_dealing,
+)
 from assessment.services.marking import pass_on
 from assessment.services.progress import progress_of
 from assessment.services.redealing import deal_away, drop_out, reassign, rejoin, share_out
@@ -17,6 +24,7 @@ from evenmark.models import AuditEntry
 from evenmark.services.audit import describe
 from tests.assessment.dealing.exams import dealt, finish, loads, new_rater, rater, ready_exam, work
 from tests.exams import assigned, handed_in, open_exam
+from tests.factories import imported
 
 FIFTH = Choice(1, 20)
 
@@ -30,10 +38,10 @@ def test_a_deal_is_what_its_preview_showed_and_a_second_adds_nothing(course, ins
     exam = ready_exam(course)
     plan = plan_deal(exam, FIFTH, seed=5)
     assert dealt(exam) == []
-    assert deal_scripts(exam, FIFTH, instructor, seed=5) == (12, [])
+    assert deal_scripts(exam, FIFTH, instructor, seed=5) == Outcome(12, [])
     assert dealt(exam) == [(f"S{paper + 1}", f"R{at + 1}") for paper, at in plan.deal.given]
     assert [paper for paper, _ in plan.deal.given] != sorted(paper for paper, _ in plan.deal.given)
-    assert deal_scripts(exam, FIFTH, instructor) == deal_waiting(exam, instructor) == (0, [])
+    assert deal_scripts(exam, FIFTH, instructor) == deal_waiting(exam, instructor) == Outcome(0, [])
     assert [describe(each) for each in AuditEntry.objects.filter(action="exam.dealt")] == [
         "Dealt “Essay” at random (raters a script: 1, and one more for 20%; markings: 12; seed 5)"
     ]
@@ -47,13 +55,29 @@ def test_a_live_task_waits_without_rows_and_is_dealt_for_those_who_sit(course, i
     assert sorted(who for who, _ in dealt(exam)) == ["S1", "S2", "S3"]
 
 
+def test_an_optional_task_that_uploaded_marks_show_was_not_chosen_is_not_waiting(
+    course, instructor
+):
+    marks = "examinee,rater,task,Content\nAl,Hart,Poem,1\nBo,Hart,Story,2\nCy,Hart,Poem,3\n"
+    exam = imported(course, instructor, marks)
+    exam.tasks.update(optional=True)
+    assert progress_of(exam).waiting == []
+    new_rater(exam, "Kim")
+    deal_scripts(exam, Choice(2), instructor)
+    assert sorted(work(exam).values_list("script__examinee__code", "script__task__name")) == [
+        ("Al", "Poem"),
+        ("Bo", "Story"),
+        ("Cy", "Poem"),
+    ]
+
+
 def test_late_scripts_keep_the_share_and_move_nothing(course, instructor):
     exam = ready_exam(course, late=5)
     deal_scripts(exam, FIFTH, instructor, seed=1)
     before = dealt(exam)
     for number in range(11, 16):
         handed_in(exam, f"S{number}")
-    assert deal_waiting(exam, instructor, seed=2) == (6, [])
+    assert deal_waiting(exam, instructor, seed=2) == Outcome(6, [])
     assert dealt(exam)[:12] == before
     assert {who for who, _ in dealt(exam)[12:]} == {"S11", "S12", "S13", "S14", "S15"}
     assert loads(exam) == {"R1": 6, "R2": 6, "R3": 6}
@@ -138,11 +162,11 @@ def test_a_drop_outs_open_work_goes_to_the_others_and_nothing_else_moves(course,
     finish(work(exam, rater__code="R1")[:2])
     kept = set(work(exam).exclude(rater__code="R1", state="open").values_list("pk", "state"))
     numbers = Counter(who for who, _ in dealt(exam))
-    assert drop_out(rater(exam, "R1"), instructor, seed=1) == (4, [])
+    assert drop_out(rater(exam, "R1"), instructor, seed=1) == Outcome(4, [])
     assert kept <= set(work(exam).values_list("pk", "state"))
     assert loads(exam) == {"R1": 2, "R2": 8, "R3": 8}
     assert Counter(who for who, _ in dealt(exam)) == numbers
-    assert drop_out(rater(exam, "R1"), instructor) == (0, [])
+    assert drop_out(rater(exam, "R1"), instructor) == Outcome(0, [])
 
 
 @pytest.mark.parametrize("excluded", [False, True])
@@ -150,7 +174,7 @@ def test_work_is_dealt_away_before_or_after_an_exclusion(course, instructor, exc
     exam = ready_exam(course, 4, 2)
     deal_scripts(exam, Choice(), instructor)
     exam.raters.filter(code="R1").update(excluded=excluded)
-    assert deal_away(rater(exam, "R1"), instructor) == (2, [])
+    assert deal_away(rater(exam, "R1"), instructor) == Outcome(2, [])
     assert loads(exam) == {"R2": 4}
 
 
@@ -161,7 +185,7 @@ def test_work_that_nobody_could_take_returns_to_a_rater_who_comes_back(course, i
     assert drop_out(rater(exam, "R1"), instructor).count == 0
     assert len(progress_of(exam).waiting) == 3
     rejoin(rater(exam, "R1"), instructor)
-    assert deal_waiting(exam, instructor) == (3, [])
+    assert deal_waiting(exam, instructor) == Outcome(3, [])
     assert work(exam, state="open", draft=draft).count() == 1
 
 
