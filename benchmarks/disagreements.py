@@ -1,7 +1,8 @@
 """How many scripts the review queue calls a large disagreement, on real marks.
 
 Each file is taken whole, and then cut to two raters a script, drawn at random. In the cut, one
-script in twenty then gets a slip: one of its markings is moved by half the scale.
+script in twenty then gets a slip: one of its markings is moved by half the scale,
+up or down, even past its end.
 """
 
 import numpy as np

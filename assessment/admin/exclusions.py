@@ -9,8 +9,8 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 
+from assessment.admin.dealing import tell
 from assessment.admin.set_grades import ReasonForm
 from assessment.admin.stages import render_stage
 from assessment.models import Exam, Marking, Rater
@@ -54,18 +54,11 @@ def rater_exclusion(request: HttpRequest, rater_id: int) -> HttpResponse:
     if form.is_valid():
         with faults_shown_on(form):
             undo, reason = form.cleaned_data["undo"], form.cleaned_data["reason"]
-            count, obstacles = exclude_rater(rater, reason, request.user, excluded=not undo)
+            outcome = exclude_rater(rater, reason, request.user, excluded=not undo)
             said = _("%(rater)s’s markings count again.") if undo else _("%(rater)s is excluded.")
             messages.success(request, said % {"rater": rater})
-            if count:
-                dealt = ngettext(
-                    "%(count)s script was dealt again.",
-                    "%(count)s scripts were dealt again.",
-                    count,
-                )
-                messages.success(request, dealt % {"count": count})
-            for obstacle in obstacles:
-                messages.warning(request, obstacle)
+            if outcome.count or outcome.obstacles:
+                tell(request, outcome)
             return redirect(back)
     title = _("Count %(rater)s again?") if rater.excluded else _("Exclude %(rater)s?")
     counts = {

@@ -14,6 +14,7 @@ from assessment.services.marks import counted_markings
 from assessment.services.spread import (
     Key,
     Spread,
+    is_out,
     key_of,
     open_counts,
     raters_with_accounts,
@@ -40,13 +41,10 @@ def spread_for_asking(exam: Exam, keys: Sequence[Key]) -> Spread:
     named: dict[int, set[int]] = defaultdict(set)
     for task, rater in exam.tasks.filter(raters__isnull=False).values_list("pk", "raters"):
         named[task].add(rater)
-    panels, tasks = spread.pool.panels.copy(), (task for task, _examinee in spread.keys)
-    for panel, task in dict(
-        zip((each.panel for each in spread.pool.papers), tasks, strict=True)
-    ).items():
+    panels, papers = spread.pool.panels.copy(), zip(spread.pool.papers, spread.keys, strict=True)
+    for panel, task in {paper.panel: key[0] for paper, key in papers}.items():
         panels[panel] = [
-            not (each.dropped_out or each.excluded)
-            and (task not in named or each.pk in named[task])
+            not is_out(each) and (task not in named or each.pk in named[task])
             for each in spread.raters
         ]
     return replace(spread, pool=replace(spread.pool, panels=panels), accounts=set(spread.rater_at))
@@ -64,15 +62,14 @@ class Adviser:
         self.already_open, self.room = self.open.copy(), spread.pool.room.copy()
         self._read_fit(result)
         self.marked: dict[int, set[int]] = defaultdict(set)
-        self.together: dict[Key, set[int]] = defaultdict(set)
-        for task, examinee, rater in counted_markings(exam).values_list(
-            "task", "examinee", "rater"
-        ):
+        together: dict[Key, set[int]] = defaultdict(set)
+        markings = counted_markings(exam).values_list("task", "examinee", "rater")
+        for task, examinee, rater in markings:
             self.marked[task].add(spread.rater_at[rater])
-            self.together[task, examinee].add(spread.rater_at[rater])
+            together[task, examinee].add(spread.rater_at[rater])
         self.shared: dict[int, Counter[int]] = defaultdict(Counter)
         wanted = {rater for paper in spread.pool.papers for rater in paper.holders}
-        for raters in self.together.values():
+        for raters in together.values():
             for rater in raters & wanted if len(raters) > 1 else ():
                 self.shared[rater].update(raters)
 

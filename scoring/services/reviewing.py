@@ -21,6 +21,7 @@ from assessment.services.spread import (
     SCRIPT_KEY,
     Key,
     Spread,
+    is_out,
     open_assignments,
     raters_with_accounts,
 )
@@ -78,7 +79,7 @@ def mark_it_yourself(exam: Exam, key: Key, reason: str, author: User) -> Assignm
 def hand_back(assignment: Assignment, reason: str, author: User) -> None:
     """Return a script to the rater who passed it on. Their draft is as they left it."""
     exam, reason = lock_exam(assignment.rater.exam), checked_reason(reason)
-    if exam.raters.exclude(dropped_out=False, excluded=False).filter(pk=assignment.rater_id):
+    if is_out(exam.raters.get(pk=assignment.rater_id)):
         why = _("%(rater)s is no longer marking this exam.")
         raise InputError(why % {"rater": assignment.rater})
     if not passed_on(exam).filter(pk=assignment.pk).update(state=State.OPEN, finished_at=None):

@@ -170,7 +170,7 @@ def test_excluded_raters_open_and_unmarked_scripts_are_dealt_again(teaching, cou
     assigned(exam, "S3", "R1")
     rater = exam.raters.get(code="R1")
     page = teaching.post(url("exclude_rater", rater), {"reason": "Careless"}, follow=True)
-    assert "2 scripts were dealt again." in text_of(page)
+    assert "Dealt 2 markings." in text_of(page)
     to_mark = Assignment.objects.filter(state="open").values_list(
         "script__examinee__code", "rater__code"
     )
