@@ -73,7 +73,7 @@ def change_email(request: HttpRequest) -> HttpResponse:
             messages.success(request, _("Your e-mail address has been saved."))
             return redirect("evenmark:index")
         form.add_error("password", _("That is not your password."))
-    return site.render(request, "evenmark/desk/password.html", _("E-mail address"), form=form)
+    return site.render(request, "registration/email.html", _("E-mail address"), form=form)
 
 
 class LimitedResetForm(PasswordResetForm):

@@ -62,7 +62,7 @@ def invite(exam: Exam, rows: Participants, author: User) -> int:
     """Make a link for each row with neither an account nor a link that works. Returns how many."""
     link_people(exam.course)
     lapsed = Q(token=None) | Q(expires_at__lte=timezone.now())
-    people = list(people_of(rows).filter(lapsed, user=None))
+    people = list(people_of(rows.filter(user=None)).filter(lapsed))
     _issue(people)
     if people:
         record(exam.course, author, INVITED, exam, count=len(people))

@@ -10,6 +10,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 
 from evenmark.admin.pages import posted
 from evenmark.admin.site import site
+from evenmark.conf import can_send_mail
 from evenmark.models import Membership, User
 from evenmark.services.access import owned
 
@@ -34,4 +35,5 @@ def change_password(request: HttpRequest) -> HttpResponse:
         update_session_auth_hash(request, form.save())
         messages.success(request, _("Your password has been changed."))
         return redirect("evenmark:index")
-    return site.render(request, "evenmark/desk/password.html", _("Change password"), form=form)
+    context = {"form": form, "can_mail": can_send_mail()}
+    return site.render(request, "evenmark/desk/password.html", _("Change password"), **context)

@@ -44,6 +44,7 @@ def test_without_mail_the_page_says_to_ask_the_instructor(client, ann, settings,
 
 def test_changing_the_address_takes_the_password(client, ann):
     client.force_login(ann)
+    assert "goes to ann@example.edu. Set your address" in text_of(client.get("/my/password/"))
     seen = []
     for password in ("guess", "plum-tree-9"):
         client.post("/account/e-mail/", {"email": "new@example.edu", "password": password})

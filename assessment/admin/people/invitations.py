@@ -1,6 +1,7 @@
 """Making, handing out and cancelling invitation links."""
 
 from typing import Any
+from urllib.parse import urlsplit
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
@@ -23,16 +24,18 @@ from assessment.services.invitations import (
 from assessment.services.mailings import mail_invitations, unsent
 from evenmark.admin.pages import download, faults_as_messages, find
 from evenmark.admin.site import site
-from evenmark.conf import can_send_mail
+from evenmark.conf import can_send_mail, public_address
 from evenmark.models import Job
 from evenmark.tables import Table, xlsx_bytes
+
+LOCAL = ("localhost", "127.0.0.1", "::1")
 
 
 def whole_link(request: HttpRequest, person: Person | None) -> str:
     return request.build_absolute_uri(link_of(person)) if person and person.is_invited else ""
 
 
-def invitation_counts(exam: Exam, kind: Kind) -> dict[str, Any]:
+def invitation_counts(request: HttpRequest, exam: Exam, kind: Kind) -> dict[str, Any]:
     rows = kind.rows(exam)
     waiting, outside = invited(people_of(rows)), rows.filter(user=None)
     not_gone = waiting.filter(sent_at=None)
@@ -41,6 +44,7 @@ def invitation_counts(exam: Exam, kind: Kind) -> dict[str, Any]:
         "joined": rows.exclude(user=None).count(),
         "waiting": waiting.count(),
         "uninvited": outside.count() - outside.filter(person__in=waiting).count(),
+        "is_local": urlsplit(request.build_absolute_uri(public_address("/"))).hostname in LOCAL,
         "can_mail": can_send_mail(),
         "unsent": unsent(waiting).count(),
         "no_address": waiting.filter(email="").count(),

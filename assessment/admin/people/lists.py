@@ -76,7 +76,7 @@ def raters(request: HttpRequest, exam_id: int) -> HttpResponse:
 def _listing(request: HttpRequest, exam: Exam, kind: Kind) -> dict[str, Any]:
     member = Membership.objects.filter(course=exam.course_id, user=OuterRef("user"))
     rows = filtered(request, exam, kind).annotate(is_member=Exists(member))
-    page = page_of(request, rows.select_related("person", "user").order_by("code"))
+    page = page_of(request, rows.select_related("person__mailing", "user").order_by("code"))
     for row in page:
         row.link = whole_link(request, row.person)
     totals = {"examinees": exam.examinees.count(), "raters": exam.raters.count()}
@@ -85,6 +85,6 @@ def _listing(request: HttpRequest, exam: Exam, kind: Kind) -> dict[str, Any]:
         "page": page,
         "totals": totals,
         "total": totals[kind.name],
-        "invitations": invitation_counts(exam, kind),
+        "invitations": invitation_counts(request, exam, kind),
         "can_copy": exam.course.exams.exclude(pk=exam.pk).exists(),
     }
