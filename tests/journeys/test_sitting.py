@@ -112,6 +112,14 @@ def test_files_are_shown_on_a_phone_and_the_page_closes_by_the_servers_clock(sit
     tab = sitting.signed_in_tab()
     tab.set_viewport_size({"width": 390, "height": 800})
     answer(tab).fill("Typed before the upload")
+    expect_state(tab, "saved")
+
+    def save_meanwhile(route):
+        if route.request.method == "POST":
+            Script.objects.update(text="Typed during the upload", version=9)
+        route.continue_()
+
+    tab.route("**/tasks/*/", save_meanwhile)
     files = {"essay.pdf": pdf("One"), "talk.wav": sound()}
     tab.get_by_label("Add files").set_input_files(
         [{"name": name, "mimeType": "text/html", "buffer": each} for name, each in files.items()]
@@ -138,4 +146,4 @@ def test_files_are_shown_on_a_phone_and_the_page_closes_by_the_servers_clock(sit
     tab.reload()
     expect(tab.get_by_role("heading", name="Handed in as last saved")).to_be_visible()
     expect(tab.get_by_label("not part of your saved answer")).to_have_value("Too late")
-    assert Script.objects.get().text == "Typed before the upload"
+    assert Script.objects.get().text == "Typed during the upload"

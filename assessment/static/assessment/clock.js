@@ -12,8 +12,9 @@ function worded(seconds) {
   return `${hours}:${twoDigits(Math.floor(seconds / 60) % 60)}:${twoDigits(seconds % 60)}`;
 }
 
-// `onZero` is called when the count ends, and `onOver` once the server agrees that it has.
-export function runClock(clock, { onZero, onOver }) {
+// `onZero` is called when the count ends, and `onOver` once the server agrees, until it returns true.
+// `onTime` is called whenever the server says that there is still time.
+export function runClock(clock, { onZero, onOver, onTime }) {
   let end = Date.now() + clock.dataset.seconds * 1000;
   let [asked, atZero, over] = [Date.now(), false, false];
   const opened = "opened" in clock.dataset;
@@ -23,6 +24,7 @@ export function runClock(clock, { onZero, onOver }) {
     const answer = await fetch(clock.dataset.clock, { redirect: "manual" }).then((response) => response.json());
     end = answer.seconds === null ? Infinity : Date.now() + answer.seconds * 1000;
     if (answer.opened !== opened || end <= Date.now()) over ||= await onOver();
+    else onTime();
   }
 
   function tick() {

@@ -120,6 +120,10 @@ files?.addEventListener("change", () => {
 if (clock) {
   runClock(clock, {
     onZero: () => saver?.flush(),
+    onTime: () => {
+      if (text) text.readOnly = false;
+      saver?.flush();
+    },
     onOver: async () => {
       if (text) text.readOnly = true;
       // Leaving would cut off a file on its way, or hide text that could not be saved.

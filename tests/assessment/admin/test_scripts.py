@@ -188,3 +188,10 @@ def test_queries_do_not_grow_with_examinees(teaching, course):
         return len(made)
 
     assert queries(2) == queries(12)
+
+
+def test_an_empty_tab_says_what_to_do_next(teaching, course):
+    exam = open_exam(course, students=0, raters=0)
+    assert "Add examinees." in text_of(teaching.get(url("scripts", exam)))
+    exam.tasks.all().delete()
+    assert "Add a task." in text_of(teaching.get(url("scripts", exam)))
