@@ -21,6 +21,7 @@ from itembank.typed_text import html_from, typed_from
 
 LONGEST_PROMPT = 1_000_000
 PICTURE_MEGABYTES = 5
+MOST_RATERS_OFFERED = 500
 
 
 def add_reason(form: forms.Form, exam: Exam, hint: str = "") -> None:
@@ -72,7 +73,10 @@ class TaskForm(forms.Form):
         self.fields["name"].required = bool(task.name)
         self._offer_rubrics(is_fixed=bool(task.pk) and task.markings.exists())
         # Peers may be thousands, and are dealt to as a whole.
-        raters = exam.raters.filter(Q(peer=None) | Q(pk__in=initial["raters"])).order_by("code")
+        offered = Q(pk__in=initial["raters"])
+        if exam.raters.filter(peer=None).count() <= MOST_RATERS_OFFERED:
+            offered |= Q(peer=None)
+        raters = exam.raters.filter(offered).order_by("code")
         if raters.exists():
             self.fields["raters"] = forms.ModelMultipleChoiceField(
                 raters,

@@ -129,6 +129,10 @@ def _within_tasks(criterion: Column, task: Column, rubric: Rubric) -> Column:
     if not doubtful:
         return criterion
     own = {each.name: each.criteria for each in rubric.tasks}
+    if task.texts == [""] and len(own) > 1:
+        for text in sorted(doubtful):
+            if any(rubric_spelling(text, each) for each in own.values()):
+                raise InputError(f"Several tasks have a {quote(text)}. Add a “task” column.")
     pairs = task.codes.astype(np.int64) * len(criterion.texts) + criterion.codes
     _, first, which = np.unique(pairs, return_index=True, return_inverse=True)
     meant = Column.of(

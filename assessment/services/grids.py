@@ -33,7 +33,7 @@ def write_grid(rubric: Rubric, grid: Grid) -> list[Criterion]:
     """Make the rubric's rows say what a checked grid says. Returns the criteria that are new."""
     wanted = {row.id for row in grid.rows}
     stored: dict[int | None, Criterion] = {c.pk: c for c in rubric.criteria.all() if c.pk in wanted}
-    rubric.criteria.exclude(pk__in=list(stored)).delete()
+    rubric.criteria.exclude(pk__in=[each.pk for each in stored.values()]).delete()
     Level.objects.filter(criterion__rubric=rubric).delete()
     # Two criteria may swap names, which are unique at every moment.
     for each in stored.values():

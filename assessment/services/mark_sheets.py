@@ -1,5 +1,6 @@
 """A sheet for marking away from Evenmark, which uploads as it is once filled in."""
 
+from assessment.formats.words import fold
 from assessment.models import Assignment, Exam, Examinee
 from evenmark.tables import Cell, Table
 
@@ -10,7 +11,7 @@ def blank_marks_sheet(exam: Exam) -> Table:
     The headings are the ones that the reader knows. Examinees go by their codes alone.
     """
     tasks = list(exam.tasks.prefetch_related("criteria"))
-    criteria = dict.fromkeys(each.name for task in tasks for each in task.criteria.all())
+    criteria = {fold(each.name): each.name for task in tasks for each in task.criteria.all()}
     sitting = exam.examinees.filter(state=Examinee.State.SITTING)
     awaited = Assignment.objects.filter(script__examinee__in=sitting, state=Assignment.State.OPEN)
     awaited = awaited.order_by("rater__code", "script__task__position", "script__examinee__code")
@@ -20,4 +21,4 @@ def blank_marks_sheet(exam: Exam) -> Table:
         keys = [(code, "", task.name) for task in tasks for code in codes]
     width = 3 if any(task.name for task in tasks) else 2
     rows: list[list[Cell]] = [list(key[:width]) for key in keys]
-    return Table(exam.name, [*("Examinee", "Rater", "Task")[:width], *criteria], rows)
+    return Table(exam.name, [*("Examinee", "Rater", "Task")[:width], *criteria.values()], rows)

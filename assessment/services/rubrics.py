@@ -7,6 +7,7 @@ from dataclasses import replace
 from django.db.models import Min
 
 from assessment import ratings
+from assessment.formats.words import fold
 from assessment.models import Criterion, Exam
 
 BRACKETS = re.compile(r"[()（）\[\]［］【】]")
@@ -30,11 +31,11 @@ def plain_criteria(exam: Exam) -> dict[int, ratings.Criterion]:
     for row in rows.select_related("rubric").prefetch_related("levels"):
         own[row.pk] = plain_criterion(row)
         rubric_of.setdefault(own[row.pk], row.rubric.name)
-    namesakes = Counter(each.name for each in rubric_of)
-    named, taken = {}, set(namesakes)
+    namesakes = Counter(fold(each.name) for each in rubric_of)
+    named, taken = {}, {each.name for each in rubric_of}
     for each, rubric in rubric_of.items():
         named[each] = each
-        if namesakes[each.name] > 1:
+        if namesakes[fold(each.name)] > 1:
             # Readers of marks overlook one pair of brackets, so the bare name still finds it.
             name = f"{each.name} ({' '.join(BRACKETS.sub(' ', rubric).split())})"
             while name in taken:

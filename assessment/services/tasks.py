@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy
 
 from assessment.formats.words import fold
 from assessment.grids import LARGEST_NUMBER
-from assessment.models import Exam, Marking, Rater, Rubric, Script, Task
+from assessment.models import Assignment, Exam, Marking, Rater, Rubric, Script, Task
 from assessment.services.grids import grid_of
 from assessment.services.library import copy_rubric, create_rubric, free_name, starter_grid
 from assessment.services.prompts import keep_files
@@ -143,12 +143,26 @@ def _check_draft(exam: Exam, task: Task, draft: TaskDraft) -> None:
         raise InputError(_("The weight must be a number from 0 to a million."))
     if any(rater.exam_id != exam.pk for rater in draft.raters):
         raise InputError(_("Choose among this exam’s raters."))
-    if task.pk and draft.hand_in not in (task.hand_in, Task.HandIn.EITHER, Task.HandIn.COLLECTED):
-        work = task.scripts.filter(HAS_WORK, examinee__isnull=False)
-        if work.exists():
-            raise InputError(
-                _("This task has scripts already, which that way of handing in would shut out.")
-            )
+    if not draft.weight and not exam.tasks.exclude(pk=task.pk).filter(weight__gt=0).exists():
+        raise InputError(_("At least one task needs a weight above 0."))
+    if draft.hand_in not in Task.HandIn.values:
+        raise InputError(_("Choose a way of handing in."))
+    if task.pk and draft.hand_in != task.hand_in:
+        _check_hand_in(task, draft.hand_in)
+
+
+def _check_hand_in(task: Task, hand_in: str) -> None:
+    scripts = task.scripts.filter(examinee__isnull=False)
+    takes_anything = hand_in in (Task.HandIn.EITHER, Task.HandIn.COLLECTED)
+    if not takes_anything and scripts.filter(HAS_WORK).exists():
+        raise InputError(
+            _("This task has scripts already, which that way of handing in would shut out.")
+        )
+    awaited = scripts.filter(assignments__state=Assignment.State.OPEN)
+    if task.hand_in == Task.HandIn.LIVE and awaited.exists():
+        raise InputError(
+            _("This task was dealt with no scripts. Withdraw that on the Marking page first.")
+        )
 
 
 def _rubric_for(exam: Exam, task: Task, draft: TaskDraft, author: User) -> Rubric:

@@ -9,6 +9,7 @@ from assessment.formats import words
 from assessment.formats.faults import Faults, quote
 from assessment.formats.header import SEARCHED_ROWS
 from assessment.formats.rubrics.cells import YES, one_line, read_number, read_weight, scale_levels
+from assessment.formats.rubrics.frame import is_total
 from assessment.grids import Grid, GridLevel, GridRow
 from evenmark.errors import InputError
 from evenmark.tables import Sheet
@@ -30,6 +31,8 @@ def canvas_grids(sheet: Sheet, name: str) -> list[Grid]:
         if (cells := sheet.row(index)) == sheet.row(start):
             continue
         named = dict(zip(headings, cells, strict=True))
+        if not named["criterianame"] and (is_total(cells[0]) or sum(map(bool, cells)) == 1):
+            continue
         name = one_line(named.get("rubricname", "")) or name
         rows, notes = rubrics.setdefault(name, ([], []))
         try:

@@ -62,6 +62,7 @@ CERTAIN = (
         rf"{_OPEN}{_SPAN}(?:{_UNIT})?{_CLOSE}(?P<words>.*)",
         rf"(?P<words>.*){_OPEN}{_SPAN}(?:{_UNIT})?{_CLOSE}",
         rf"{_SPAN}{_UNIT} ?[\n:：=\-–—](?P<words>.*)",
+        rf"(?P<one>{_NUMBER}) to >(?P<other>{_NUMBER}){_UNIT}(?P<words>.*)",
         rf"(?P<words>.*)\n{_SPAN}{_UNIT}",
     ),
 )

@@ -1,5 +1,6 @@
 """Reading a file of rubrics, however it is laid out."""
 
+from collections import Counter
 from dataclasses import replace
 from pathlib import PurePath
 
@@ -11,21 +12,24 @@ from assessment.formats.header import Headed
 from assessment.formats.rubrics.canvas import canvas_grids
 from assessment.formats.rubrics.grid import drawn_grid
 from assessment.formats.rubrics.listed import list_grids, list_table, read_list
-from assessment.grids import LONGEST_NAME, LONGEST_TEXT, Grid
+from assessment.formats.rubrics.stacked import stacked_grid
+from assessment.grids import LONGEST_NAME, LONGEST_TEXT, MOST_CRITERIA, Grid
 from assessment.ratings import Rubric, Task
 from evenmark.errors import InputError
 from evenmark.tables import Sheet, Source, limits
 from evenmark.tables.sheet import tidy
 
-MOST_CELLS = 100_000
+MOST_CELLS, MOST_CHARACTERS = 100_000, 2_000_000
 
 
 def read_grids(source: Source, choices: ReadChoices = DEFAULT_CHOICES) -> list[Grid]:
     """Every rubric in the file, with its wording, for somebody to check."""
     return [
-        _named_apart(grid)
+        grid
         for name, found in _rubrics(source, choices)
-        for grid in (list_grids(found, name) if isinstance(found, Headed) else [found])
+        for grid in (
+            list_grids(found, name) if isinstance(found, Headed) else [_named_apart(found)]
+        )
     ]
 
 
@@ -48,8 +52,8 @@ def read_rubric(source: Source, choices: ReadChoices = DEFAULT_CHOICES) -> Rubri
             f"{source.name} gives its levels no points. Head them, say, “Good (3)” and “Fair (2)”."
         )
     criteria = list(dict.fromkeys(row.scale for grid in grids for row in grid.rows))
-    names = [each.name for each in criteria]
-    if twice := sorted({name for name in names if names.count(name) > 1}):
+    names = Counter(each.name for each in criteria)
+    if twice := sorted(name for name, count in names.items() if count > 1):
         raise InputError(
             f"{source.name} has several rubrics, which give {listing(twice)} different scales. "
             "Keep one rubric, or give those criteria different names."
@@ -73,6 +77,7 @@ def _rubrics(source: Source, choices: ReadChoices) -> list[tuple[str, Grid | Hea
         limits.check(sheet.place, "cells", sheet.codes.size, MOST_CELLS, "Is it a rubric?")
         longest = max(map(len, sheet.texts))
         limits.check(sheet.place, "characters in a cell", longest, LONGEST_TEXT, "")
+        limits.check(sheet.place, "characters", sum(map(len, sheet.texts)), MOST_CHARACTERS, "")
         name = (sheet.name if len(sheets) > 1 else PurePath(source.name).stem)[:LONGEST_NAME]
         found += [(name, each) for each in _in_sheet(sheet, name)]
     # Beside a real rubric, a sheet that only might be one is taken for notes.
@@ -89,7 +94,9 @@ def _in_sheet(sheet: Sheet, name: str) -> list[Grid] | list[Headed]:
     if grids := canvas_grids(sheet, name):
         return grids
     table = list_table(replace(sheet, texts=[tidy(text) for text in sheet.texts]))
-    if grid := drawn_grid(sheet, name, only_plain=table is not None):
+    if grid := (table and stacked_grid(table, name)) or drawn_grid(
+        sheet, name, only_plain=table is not None
+    ):
         return [grid]
     return [table] if table else []
 
@@ -99,6 +106,7 @@ def _tidy_lines(text: str) -> str:
 
 
 def _named_apart(grid: Grid) -> Grid:
+    limits.check(quote(grid.name), "criteria", len(grid.rows), MOST_CRITERIA, "")
     rows, notes, taken = [], list(grid.notes), set()
     for row in grid.rows:
         name, copy = row.name, 1

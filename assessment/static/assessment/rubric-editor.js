@@ -6,6 +6,7 @@ import { list, newCriterion, newLevel, pointsOf, readCriterion, readGrid, refres
 const byId = (id) => document.getElementById(id);
 const [form, faults, imported, file] = ["rubric-editor", "faults", "imported", "rubric-file"].map(byId);
 const button = (name) => form.querySelector(`[data-do=${name}]`);
+const MOST_STEPS = 12;
 const undone = [];
 let busy = false;
 
@@ -60,6 +61,18 @@ const actions = {
   chooseFile: () => file.click(),
   saveCopy: () => save(form.dataset.copyUrl),
 };
+
+// Between levels and a range, start from the marks that the other allowed.
+function carryScale(criterion) {
+  const row = readCriterion(criterion);
+  const [points, steps] = [pointsOf(row), row.maximum - row.minimum];
+  if (row.ranged && points.length) {
+    criterion.querySelector("[data-field=minimum]").value = Math.min(0, ...points);
+    criterion.querySelector("[data-field=maximum]").value = Math.max(...points);
+  } else if (!row.ranged && !row.levels.length && Number.isInteger(steps) && steps <= MOST_STEPS) {
+    for (let step = 0; step <= steps; step++) criterion.querySelector(".levels").append(newLevel({ points: row.maximum - step }));
+  }
+}
 
 function fill(notice, lines) {
   const items = lines.map((line) => Object.assign(document.createElement("li"), { textContent: line }));
@@ -135,14 +148,7 @@ document.addEventListener("click", (event) => {
 });
 file.addEventListener("change", importFile);
 form.addEventListener("input", ({ target }) => {
-  if (target.dataset.field === "ranged" && target.checked) {
-    const criterion = target.closest(".criterion");
-    const points = pointsOf(readCriterion(criterion));
-    if (points.length) {
-      criterion.querySelector("[data-field=minimum]").value = Math.min(0, ...points);
-      criterion.querySelector("[data-field=maximum]").value = Math.max(...points);
-    }
-  }
+  if (target.dataset.field === "ranged") carryScale(target.closest(".criterion"));
   refresh();
 });
 // Enter in a box of the grid would save and leave, half way through a row.

@@ -110,7 +110,8 @@ def test_rubric_alone_can_be_added_to_an_exam_but_cannot_start_one(send, exam):
     assert "Choose a file of marks." in text_of(send(rubric=RUBRIC))
     assert "Choose a file of marks." in text_of(send(exam))
     before = marks_of(exam)
-    assert "Content 0, 1, 2, 3, 4, 5 2" in text_of(preview := send(exam, RUBRIC))
+    preview = send(exam, RUBRIC)
+    assert "Content 0, 1, 2, 3, 4, 5 2" in text_of(preview)
     press_import(preview)
     assert list(exam.rubrics.get().criteria.values_list("maximum", "weight")) == [(5, 2), (4, 1)]
     assert marks_of(exam) == before

@@ -42,12 +42,30 @@ def grid(text):
         "Criteria,Good,Fair,Poor\nIdeas,Clear,Vague,Lost\n,3,2,0",
         "Criteria,Good,Fair,Poor\nIdeas,3,2,0\n,Clear,Vague,Lost",
         "No.,Criterion,Good (3),So-so (1),Fair (2),Poor (0)\n1,Ideas,Clear,N/A,Vague,Lost",
+        "Poor (0),Fair (2),Good (3),Criteria\nLost,Vague,Clear,Ideas",
+        "Criteria,Good,Points,Fair,Points,Poor,Points\nIdeas,Clear,3,Vague,2,Lost,0",
+        "Criterion,Level,Points,Descriptor\nIdeas,Good,3,Clear\n,Fair,2,Vague\nIdeas,Poor,0,Lost",
         "Level,Ideas\nGood (3),Clear\nFair (2),Vague\nPoor (0),Lost",
         f"{CANVAS}\nEssay,Ideas,,false,Good,Clear,3,Fair,Vague,2,Poor,Lost,0",
     ],
 )
 def test_the_ways_that_people_draw_a_grid_read_the_same(text):
     assert grid(text) == Grid("Essay", (GridRow("Ideas", LEVELS),))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'Mean,"Lost\n0 points","Clear\n2 points"\nStyle,"Rough\n0 points","Neat\n5 points"',
+        'Criteria,Ratings,,Pts\nMean,"2 pts\nA","0 pts\nB",2\nStyle,"5 pts\nA","0 pts\nB",5 pts',
+        "Criteria,Good (2),Poor (0)\nMean,a,b\nCriteria,Good (5),Poor (0)\nStyle,a,b",
+        ",Good (2),Poor (0)\nMean,a,b\n,Good (5),Poor (0)\nStyle,a,b\nTotal,7,0",
+    ],
+    ids=["no headings", "points only in cells", "headings again", "headings again, no corner"],
+)
+def test_each_criterion_may_have_its_own_points(text):
+    scales = [(row.name, row.scale.levels, row.weight) for row in grid(text).rows]
+    assert scales == [("Mean", (0, 2), 1), ("Style", (0, 5), 1)]
 
 
 def test_a_japanese_workbook_with_merged_headings_groups_and_a_total():
@@ -76,7 +94,7 @@ def test_a_japanese_workbook_with_merged_headings_groups_and_a_total():
         ("Criteria,Weight,4,2\nIdeas,40%,a,b", Criterion("Ideas", 2, 4, 0.4, (2, 4))),
         ("Criteria,4,2\nIdeas (40%),a,b", Criterion("Ideas", 2, 4, 0.4, (2, 4))),
         ("Criteria,4,2\nIdeas (x2),a,b", Criterion("Ideas", 2, 4, 2, (2, 4))),
-        ("Criteria,4,2\nIdeas (20 points),a,b", Criterion("Ideas", 2, 4, 5, (2, 4))),
+        (",4,2\nIdeas (20 points),a,b", Criterion("Ideas", 2, 4, 5, (2, 4))),
         ("Criteria,Top (6-10),Low (0–5)\nIdeas,a,b", Criterion("Ideas", 0, 10)),
         ("観点,レベル2,レベル1\n内容,a,b", Criterion("内容", 1, 2, 1, (1, 2))),
         (",4,1\nIdeas,Makes 3 points,Makes 2 points", Criterion("Ideas", 1, 4, 1, (1, 4))),
@@ -133,10 +151,11 @@ def test_a_list_of_criteria_becomes_a_grid():
         (f"{CANVAS}\nE,,,,Good,,1", "row 2: the criterion has no name"),
         ("Criteria,Good (2),Fair (1),Poor\nIdeas,a,b,c", "row 2: the level “Poor” has no points"),
         ("Criteria,2,1,Weight\nIdeas,a,b,heavy", "row 2: the weight “heavy” is not a number"),
+        ("Criteria,2,1,Points\nIdeas,a,b,lots", "row 2: the max “lots” is not a number"),
         ("student,rater,Content,Style\nS1,A,1,2\nS2,A,2,3", "is not a rubric"),
         ("Criteria,2,1\nIdeas,b," + "a" * 5001, "more than 5,000 characters in a cell"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_faulty_grid_is_refused_with_its_place(text, cause):
     with pytest.raises(InputError) as caught:
@@ -148,7 +167,7 @@ def test_a_faulty_grid_is_refused_with_its_place(text, cause):
     ("rows", "first_heading"),
     [
         ((GridRow("=Ideas", LEVELS, None, 0.25, "One\nTwo"), GridRow("文体", LEVELS)), "Criterion"),
-        ((GridRow("Total", LEVELS), GridRow("Ideas (40%)", LEVELS)), "Rubric Name"),
+        ((GridRow("Ideas", LEVELS), GridRow("Ideas (20 points)", LEVELS)), "Rubric Name"),
         ((GridRow("A", LEVELS, (-1, 3), 2), GridRow("B", span=(1, 7.5))), "Rubric Name"),
     ],
 )

@@ -7,6 +7,7 @@ from assessment.grids import GridRow
 from assessment.models import Examinee, Marking, Revision
 from assessment.services.grids import grid_of
 from assessment.services.imports import carry_out, plan_import
+from assessment.services.mark_sheets import blank_marks_sheet
 from assessment.services.rubrics import exam_rubric
 from assessment.services.tasks import TaskDraft, save_task
 from assessment.services.uploads import create_upload
@@ -15,7 +16,7 @@ from evenmark.services.audit import signature
 from evenmark.tables import Source
 from tests import factories
 from tests.assessment.setup.support import MARKED, add_task, edit_first, levels, release, upload
-from tests.exams import assigned
+from tests.exams import assigned, open_exam
 from tests.factories import HEADER, marks_of, url
 
 BOTH = "examinee,rater,task,Content,Style\nS1,R1,Essay,3,2\nS1,R2,Oral,10,4\n"
@@ -144,3 +145,20 @@ def test_a_grid_sent_with_marks_keeps_its_wording(course, instructor):
     grid = "Criteria,Good (3),Poor (2)\nContent,Clear,Lost\nStyle,Neat,Rough"
     exam = factories.imported(course, instructor, MARKED, rubric=grid)
     assert grid_of(exam.rubrics.get()).rows[1].levels == ((3, "Good", "Neat"), (2, "Poor", "Rough"))
+
+
+def test_a_heading_of_several_tasks_needs_a_task_column(essay, oral, instructor):
+    with pytest.raises(InputError, match="Several tasks have a “Content”"):
+        upload(essay, instructor)
+
+
+@pytest.mark.parametrize("names", [["Quality"], ["Score"], ["Total", "Time", "Grade"]])
+def test_the_blank_sheet_lists_what_is_awaited_whatever_the_criteria(course, instructor, names):
+    exam = open_exam(course)
+    exam.tasks.all().delete()
+    add_task(exam, instructor, "Oral", *(GridRow(name, levels(2, 0)) for name in names))
+    assigned(exam, "S2", "R1")
+    sheet = blank_marks_sheet(exam)
+    assert sheet.rows == [["S2", "R1", "Oral"]]
+    upload(exam, instructor, ",".join(sheet.header) + "\nS2,R1,Oral" + ",2" * len(names))
+    assert marks_of(exam) == {("S2", "R1", "Oral"): dict.fromkeys(names, 2)}

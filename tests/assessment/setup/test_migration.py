@@ -42,7 +42,7 @@ def empty_database(django_db_blocker, tmp_path):
 
 def test_a_database_from_before_tasks_had_rubrics_opens_whole(empty_database):
     apps = MigrationExecutor(connection).migrate([(APP, "0001_initial")]).apps
-    course = apps.get_model("evenmark", "Course").objects.create(name="Writing")
+    course = apps.get_model("evenmark_core", "Course").objects.create(name="Writing")
     for name, top in (("Essay", 4), ("Oral", 9)):
         first_release_exam(apps, course, name, top)
     executor = MigrationExecutor(connection)

@@ -112,6 +112,7 @@ def test_a_written_question_keeps_its_lines_and_picture_and_runs_nothing(teachin
     [
         ({"weight": 2}, "Give a reason"),
         ({"optional": True}, "Give a reason"),
+        ({"weight": 0}, "needs a weight above 0"),
         ({"rubric": None}, "keeps its rubric"),
         ({"hand_in": "live"}, "has scripts already"),
     ],
@@ -166,3 +167,11 @@ def test_deleting_an_exam_says_what_goes_and_leaves_none_of_it(teaching, essay, 
     teaching.post(url("delete_exam", essay))
     models = apps.get_app_config("evenmark_assessment").get_models()
     assert [model for model in models if model.objects.exists()] == []
+
+
+def test_a_dealt_performance_does_not_become_a_written_task(essay, rubric, instructor):
+    essay.tasks.update(hand_in="live")
+    assigned(essay, "S1", "R1")
+    Script.objects.update(text="")
+    with pytest.raises(InputError, match="Withdraw that"):
+        save_task(essay, essay.tasks.get(), TaskDraft("Essay", rubric=rubric), instructor)
