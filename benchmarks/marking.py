@@ -14,6 +14,7 @@ from statistics import median, quantiles
 from urllib.request import ProxyHandler, Request, build_opener
 
 import django
+import psutil
 
 from tests.live import running
 
@@ -92,12 +93,15 @@ def main() -> None:
         os.environ["EVENMARK_DATA_DIR"] = str(Path(folder, "data"))
         os.environ["DJANGO_SETTINGS_MODULE"] = "evenmark_site.settings"
         django.setup()
-        exam, state = build_exam()
+        (exam, state), web = build_exam(), psutil.Process(server.process.pid)
         for code, share in SHARES.items():
+            before = sum(web.cpu_times()[:2])
             times = time_rater(server.address, exam.raters.get(code=code), state)
+            cpu = 1000 * (sum(web.cpu_times()[:2]) - before) / ROUNDS
             print(
                 f"{share:5,} scripts: median {median(times):.0f} ms, "
-                f"90th percentile {quantiles(times, n=10)[-1]:.0f} ms, load {os.getloadavg()[0]:.1f}"
+                f"90th percentile {quantiles(times, n=10)[-1]:.0f} ms, "
+                f"{cpu:.0f} ms of the server's CPU, load average {os.getloadavg()[0]:.1f}"
             )
 
 

@@ -7,7 +7,6 @@ from typing import Any
 from django.core.exceptions import RequestDataTooBig
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
@@ -63,10 +62,11 @@ def mark_chosen(request: HttpRequest, assignment_id: int) -> HttpResponse:
 @site.desk_page(ROUTE + "comments/", "comment_save", "POST")
 def comment_save(request: HttpRequest, assignment_id: int) -> HttpResponse:
     assignment, key = own_assignment(request, assignment_id), request.POST.get("criterion", "")
-    criteria = assignment.script.task.criteria.all()
-    criterion = get_object_or_404(criteria, pk=key if key.isdecimal() else 0) if key else None
+    criteria = {str(each.pk): each for each in assignment.script.task.criteria.all()}
     try:
-        comment = save_comment(assignment.rater, criterion, request.POST.get("text", ""))
+        if key and key not in criteria:
+            raise InputError(_("The rubric has just been changed. Reload the page."))
+        comment = save_comment(assignment.rater, criteria.get(key), request.POST.get("text", ""))
     except InputError as error:
         return JsonResponse({"error": str(error)}, status=422)
     remove = reverse("evenmark:comment_remove", args=[comment.pk])

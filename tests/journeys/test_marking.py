@@ -1,4 +1,4 @@
-"""The scoring form in a browser: the keys, the phone, and every way in which input could be lost."""
+"""The scoring form in a browser: the keys, the phone, and the ways to lose input."""
 
 import io
 import re
@@ -119,6 +119,9 @@ def test_every_kind_of_scale_is_marked_from_the_keyboard(jobs, job, browser):
     keys.press("Control+Enter")
     expect(tab.get_by_text("Give a mark here before you submit.")).to_have_count(2)
     expect_marks(tab, "1", "4", "1", "2.5", "–", "–")
+    keys.type("5.5")
+    expect_marks(tab, "1", "4", "1", "2.5", "–", "–")
+    tab.clock.run_for(1500)
     keys.type("521")
     keys.press("Control+Enter")
     expect(tab.get_by_text("This is not a mark on this scale.")).to_be_visible()

@@ -204,6 +204,8 @@ def test_passing_on_needs_a_note_and_closes_the_form(client, job):
     assert (job.state, job.note) == ("passed_on", "I know them")
     assert "passed this" in send(client, "submit", job, state(job, "3", "3"), 1).json()["error"]
     assert revisions() == []
+    Assignment.objects.update(state="open")
+    assert "back for you to mark. You wrote: I know them" in text_of(client.get(url("mark", job)))
 
 
 def test_nothing_tells_whose_script_it_is_or_why_it_was_dealt(client, exam, task, job):

@@ -65,5 +65,5 @@ export function digitReader(sheet) {
   }
 
   for (const kind of ["pointerdown", "input"]) addEventListener(kind, interrupt, true);
-  return { type, interrupt };
+  return { type, interrupt, takesSign: () => last !== null };
 }

@@ -77,7 +77,9 @@ export function listenToKeys(sheet) {
     const dialog = document.querySelector("dialog[open]");
     const key = plainDigits(event.key).toLowerCase();
     const single = shortcutsAreOn() && isPlain(event) && !isTyping(event);
-    if (single && sheet && !dialog && /^[\d.-]$/.test(key)) return event.repeat || digits.type(key);
+    // "2" may have moved on into a typed mark's field, where ".5" would pass for a mark.
+    const isNumeric = single ? /^[\d.-]$/.test(key) : key === "." && digits?.takesSign();
+    if (isNumeric && sheet && !dialog) return event.repeat || digits.type(key);
     const justMoved = digits?.interrupt();
     if (key === "enter" && (event.ctrlKey || event.metaKey)) {
       return press((dialog ?? document.querySelector(".finish")).querySelector("[data-primary]"), event);
