@@ -99,7 +99,9 @@ def revoke(course: Course, people: QuerySet[Person], author: User) -> int:
 
 
 def find_invitation(token: str) -> Person | None:
-    return invited(Person.objects.select_related("course")).filter(token=token).first()
+    """Whose link it is. Somebody whose exams were all deleted is invited to nothing."""
+    person = invited(Person.objects.select_related("course")).filter(token=token).first()
+    return person if person and (person.examinees.exists() or person.raters.exists()) else None
 
 
 def why_not_accept(person: Person, user: User) -> str:

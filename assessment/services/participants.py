@@ -1,16 +1,14 @@
-"""Adding and changing one examinee or rater, and removing some."""
+"""Adding and changing one examinee or rater."""
 
 from collections.abc import Container, Sequence
 from copy import copy
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from django.db import transaction
-from django.db.models import Q
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from assessment.models import Draft, Exam, Examinee, Grade, Marking, Person, Rater, Script, SetGrade
-from assessment.services.assignments import noting_chance
+from assessment.models import Exam, Examinee, Person, Rater
 from assessment.services.conflicts import enforce_conflicts
 from assessment.services.exams import lock_exam, note_change
 from assessment.services.identities import (
@@ -33,25 +31,9 @@ ADDED = register_action("participant.added", gettext_lazy("Added %(subject)s to 
 EDITED = register_action(
     "participant.edited", gettext_lazy("Changed %(subject)s in “%(exam)s”: %(changes)s")
 )
-REMOVED = register_action(
-    "participant.removed", gettext_lazy("Removed from “%(exam)s”: %(subject)s")
-)
-SEPARATED = register_action(
-    "participant.separated",
-    gettext_lazy("Parted from their accounts and other exams, in “%(exam)s”: %(subject)s"),
-)
 MEMBER_ADDED = register_action(
     "rater.member", gettext_lazy("Made %(member)s the rater %(subject)s in “%(exam)s”")
 )
-
-
-class Holdings(NamedTuple):
-    """What some examinees or raters would take with them."""
-
-    marked: int
-    """How many have marks or a grade, and so cannot go."""
-    unmarked_work: int
-    """Scripts with something in them, or raters' drafts."""
 
 
 @transaction.atomic
@@ -70,7 +52,7 @@ def save_participant(given: Row, author: User, **details: Any) -> Row:
     if not (before or is_new):
         return row
     if "code" in before and not (is_new or row.user_id):
-        _part(model.objects.filter(pk=row.pk))
+        unlink(model.objects.filter(pk=row.pk))
         row.person = None
     row.save()
     copy_to_people([(row, before)])
@@ -136,20 +118,7 @@ def add_member_as_rater(exam: Exam, user: User, author: User, rater: Rater | Non
     return exam.raters.get(pk=rater.pk)
 
 
-@transaction.atomic
-def separate(exam: Exam, rows: Participants, author: User) -> int:
-    """Make the rows new people with no account: their codes meant others elsewhere."""
-    lock_course(exam.course)
-    exam = lock_exam(exam)
-    parted: list[Participant] = list(rows.filter(exam=exam))
-    _part(rows.filter(exam=exam))
-    settle(exam, author, parted)
-    if parted:
-        record(exam.course, author, SEPARATED, _codes(parted), exam=exam.name)
-    return len(parted)
-
-
-def _part(rows: Participants) -> None:
+def unlink(rows: Participants) -> None:
     """Take rows from their people, and forget whoever is then in no exam, with any link."""
     course = rows.values_list("exam__course", flat=True).first()
     people = list(rows.exclude(person=None).values_list("person", flat=True))
@@ -157,50 +126,3 @@ def _part(rows: Participants) -> None:
     placeless = Person.objects.filter(course=course, examinees=None, raters=None)
     for start in range(0, len(people), 10_000):
         placeless.filter(pk__in=people[start : start + 10_000]).delete()
-
-
-def holdings(rows: Participants) -> Holdings:
-    if rows.model is Rater:
-        marked = rows.filter(pk__in=Marking.objects.values("rater"))
-        return Holdings(marked.count(), Draft.objects.filter(assignment__rater__in=rows).count())
-    judged = Q()
-    for model in (Marking, Grade, SetGrade):
-        judged |= Q(pk__in=model.objects.filter(examinee__in=rows).values("examinee"))
-    written = ~Q(text="") | Q(files__isnull=False) | Q(formers__isnull=False)
-    scripts = Script.objects.filter(written, examinee__in=rows).values("pk").distinct()
-    return Holdings(rows.filter(judged).count(), scripts.count())
-
-
-@transaction.atomic
-def remove_participants(exam: Exam, rows: Participants, author: User, *, lose: int = 0) -> int:
-    """Remove the rows, if none has marks. `lose` is how much unmarked work the author agreed to."""
-    lock_course(exam.course)
-    exam, rows = lock_exam(exam), rows.filter(exam=exam)
-    held, going = holdings(rows), list(rows)
-    if held.marked:
-        raise InputError(_("Nobody who has marks or a grade can be removed."))
-    if held.unmarked_work > lose:
-        raise InputError(_("Their unmarked work would be deleted. Tick the box to agree."))
-    if rows.model is Rater:
-        _check_tasks_keep_a_rater(exam, rows)
-    with noting_chance(exam):
-        _part(rows)
-        rows.delete()
-    if going:
-        record(exam.course, author, REMOVED, _codes(going), exam=exam.name)
-        if rows.model is Examinee:
-            note_change(exam)
-    return len(going)
-
-
-def _check_tasks_keep_a_rater(exam: Exam, going: Participants) -> None:
-    """A task that names no rater is open to all of them."""
-    staying = exam.raters.exclude(pk__in=going.values("pk"))
-    task = exam.tasks.filter(raters__in=going).exclude(raters__in=staying).first()
-    if task and staying.exists():
-        why = _("Nobody else may mark “%(task)s”. Give that task another rater first.")
-        raise InputError(why % {"task": task})
-
-
-def _codes(rows: Sequence[Participant]) -> str:
-    return ", ".join(map(str, rows[:50])) + f", … ({len(rows)})" * (len(rows) > 50)

@@ -4,17 +4,19 @@ from datetime import datetime
 
 from django.db import transaction
 from django.db.models import QuerySet
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from assessment.models import Assignment, Exam, Examinee, Rater
+from assessment.models import Assignment, Exam, Examinee, Rater, Script
 from assessment.services.assignments import withdraw
 from assessment.services.exams import lock_exam, note_change
 from assessment.services.identities import link_people, match_peers
+from assessment.services.scripts import IS_DEALT, IS_MARKED
+from assessment.services.sitting import OWN_WORK
 from evenmark.errors import InputError
 from evenmark.models import AuditEntry, User
 from evenmark.services.audit import record, register_action, signature
+from evenmark.times import shown_time
 
 STATE_WORDINGS = {
     "sitting": gettext_lazy("Recorded %(subject)s as sitting “%(exam)s”"),
@@ -80,10 +82,18 @@ def set_times(
         _record_each(exam, changing, author, TIMES_CLEARED)
     elif opens and closes and closes <= opens and changing.exists():
         why = _("It would close at %(closes)s, which is not after it opens at %(opens)s.")
-        raise InputError(why % {"opens": _shown(opens), "closes": _shown(closes)})
+        raise InputError(why % {"opens": shown_time(opens), "closes": shown_time(closes)})
     else:
-        _record_each(exam, changing, author, TIMES_SET, opens=_shown(opens), closes=_shown(closes))
+        _record_each(
+            exam, changing, author, TIMES_SET, opens=shown_time(opens), closes=shown_time(closes)
+        )
     return changing.update(opens_at=opens_at, closes_at=closes_at)
+
+
+def count_locked_out(examinees: QuerySet[Examinee]) -> int:
+    """How many have a script with the raters, which more time would not let them change."""
+    scripts = Script.objects.filter(IS_DEALT | IS_MARKED, examinee__in=examinees)
+    return scripts.filter(task__hand_in__in=OWN_WORK).values("examinee").distinct().count()
 
 
 @transaction.atomic
@@ -117,7 +127,3 @@ def _record_each(
         AuditEntry(course_id=exam.course_id, subject=str(examinee), **shared)
         for examinee in examinees.order_by("pk")
     )
-
-
-def _shown(time: datetime | None) -> str:
-    return f"{timezone.localtime(time):%Y-%m-%d %H:%M %Z}" if time else "–"

@@ -12,11 +12,18 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
 from assessment.admin.people.forms import TimesForm
-from assessment.admin.people.shell import EXAMINEES, Kind, filtered, kind_in, render_people
+from assessment.admin.people.shell import (
+    EXAMINEES,
+    Kind,
+    filtered,
+    kind_in,
+    render_people,
+    warn_if_locked_out,
+)
 from assessment.models import Exam, Examinee
 from assessment.services.invitations import invite, people_of, revoke
-from assessment.services.participants import holdings, remove_participants, separate
 from assessment.services.people import make_peers_raters, set_states, set_times
+from assessment.services.removals import holdings, remove_participants, separate
 from evenmark.admin.pages import faults_as_messages, faults_shown_on, find
 from evenmark.admin.site import site
 
@@ -97,9 +104,10 @@ def _times(chosen: Chosen) -> HttpResponse:
     if form.is_valid():
         opens, closes = form.cleaned_data["opens_at"], form.cleaned_data["closes_at"]
         with faults_shown_on(form):
-            return chosen.done(
-                set_times(chosen.exam, chosen.rows, opens, closes, chosen.request.user)
-            )
+            count = set_times(chosen.exam, chosen.rows, opens, closes, chosen.request.user)
+            if closes:
+                warn_if_locked_out(chosen.request, chosen.rows)
+            return chosen.done(count)
     return chosen.ask("chosen", _("Give them their own times"), form=form)
 
 

@@ -11,10 +11,10 @@ from django.utils.translation import gettext as _
 
 from assessment.admin.people.forms import ExamineeForm, MemberForm, RaterForm
 from assessment.admin.people.invitations import whole_link
-from assessment.admin.people.shell import RATERS, kind_of, render_people
+from assessment.admin.people.shell import RATERS, kind_of, render_people, warn_if_locked_out
 from assessment.models import Exam, Examinee, Rater
 from assessment.services.conflicts import named_conflicts, set_conflicts
-from assessment.services.identities import ROLES, Participant
+from assessment.services.identities import Participant
 from assessment.services.participants import add_member_as_rater, save_participant
 from assessment.services.people import set_state, set_times
 from evenmark.admin.pages import faults_shown_on, find, posted
@@ -67,6 +67,8 @@ def _examinee_page(request: HttpRequest, examinee: Examinee) -> HttpResponse:
             row = save_participant(examinee, author, **{n: given[n] for n in EXAMINEE_DETAILS})
             only = exam.examinees.filter(pk=row.pk)
             set_times(exam, only, given["opens_at"], given["closes_at"], author)
+            if given["closes_at"] not in (None, examinee.closes_at):
+                warn_if_locked_out(request, only)
             set_state(only.get(), given["state"], author)
             return _saved(request, row)
     return _page(request, examinee, form, _("Add an examinee"))
@@ -96,7 +98,8 @@ def _saved(request: HttpRequest, row: Participant) -> HttpResponse:
 
 def _page(request: HttpRequest, row: Participant, form: forms.Form, adding: str) -> HttpResponse:
     exam, kind, person = row.exam, kind_of(row), row.person
-    places = [model.objects.filter(person=person).values("exam") for model in ROLES if person]
+    rows: list[Participant] = [*person.examinees.all(), *person.raters.all()] if person else []
+    others = exam.course.exams.filter(pk__in={each.exam_id for each in rows} - {exam.pk})
     return render_people(
         request,
         exam,
@@ -109,7 +112,5 @@ def _page(request: HttpRequest, row: Participant, form: forms.Form, adding: str)
         link=whole_link(request, person),
         can_mail=can_send_mail(),
         is_member=exam.course.memberships.filter(user=row.user_id).exists(),
-        other_exams={
-            other for each in places for other in Exam.objects.filter(pk__in=each) if other != exam
-        },
+        other_exams=others,
     )

@@ -3,7 +3,6 @@
 from typing import Any
 
 from django import forms
-from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -16,6 +15,7 @@ from assessment.services.typed_names import Names
 from evenmark.errors import InputError
 from evenmark.models import Role
 from evenmark.tables.sheet import tidy
+from evenmark.times import shown_time
 
 
 class DetailField(forms.CharField):
@@ -53,9 +53,7 @@ class TimesForm(forms.Form):
             field, usual = self.fields[name], getattr(exam, name)
             field.widget = forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M")
             field.help_text = gettext("Leave it blank for the exam’s own: %(time)s.") % {
-                "time": f"{timezone.localtime(usual):%Y-%m-%d %H:%M %Z}"
-                if usual
-                else gettext("not set yet")
+                "time": shown_time(usual) if usual else gettext("not set yet")
             }
 
 

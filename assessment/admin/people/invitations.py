@@ -6,7 +6,6 @@ from urllib.parse import urlsplit
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -27,6 +26,7 @@ from evenmark.admin.site import site
 from evenmark.conf import can_send_mail, public_address
 from evenmark.models import Job
 from evenmark.tables import Table, xlsx_bytes
+from evenmark.times import shown_time
 
 LOCAL = ("localhost", "127.0.0.1", "::1")
 
@@ -76,7 +76,7 @@ def links(request: HttpRequest, exam_id: int) -> HttpResponseBase:
     rows = [
         (
             *(person.code, person.name, person.email, whole_link(request, person)),
-            f"{timezone.localtime(person.expires_at):%Y-%m-%d %H:%M %Z}",
+            shown_time(person.expires_at),
         )
         for person in people
     ]

@@ -2,14 +2,17 @@
 
 from typing import Any, NamedTuple
 
+from django.contrib import messages
 from django.db.models import Q
 from django.http import HttpRequest, QueryDict
 from django.template.response import TemplateResponse
 from django.urls import reverse
+from django.utils.translation import gettext as _
 
 from assessment.admin.stages import render_stage
 from assessment.models import Exam, Examinee, Rater
 from assessment.services.identities import Participant, Participants
+from assessment.services.people import count_locked_out
 from evenmark.admin.pages import search_text
 
 
@@ -57,6 +60,15 @@ def filtered(request: HttpRequest, exam: Exam, kind: Kind) -> Participants:
 def sections_of(exam: Exam) -> list[str]:
     sections = exam.examinees.exclude(section="").order_by("section")
     return list(sections.values_list("section", flat=True).distinct())
+
+
+def warn_if_locked_out(request: HttpRequest, extended: Participants) -> None:
+    if count := count_locked_out(extended):
+        why = _(
+            "More time does not reopen a script that has been dealt or marked, and this is so for "
+            "%(n)d of them. Open the script, and take it back from its raters."
+        )
+        messages.warning(request, why % {"n": count})
 
 
 def render_people(

@@ -6,8 +6,9 @@ from django.utils import timezone
 
 from assessment.models import Person
 from assessment.services.invitations import accept_invitation, invite
-from assessment.services.participants import save_participant, separate
+from assessment.services.participants import save_participant
 from assessment.services.people import make_peers_raters
+from assessment.services.removals import separate
 from evenmark.admin.site import site
 from evenmark.errors import InputError
 from evenmark.models import Role
@@ -68,6 +69,12 @@ def test_link_dies_with_a_corrected_address_or_a_removal(teaching, essay, instru
     removal = {"action": "remove", "ids": row(essay, "008").pk, "seen": 0, "confirm": ""}
     teaching.post(url("change_people", essay), removal)
     assert [teaching.get(each).status_code for each in (misaddressed, removed)] == [404, 404]
+
+
+def test_link_to_a_deleted_exam_admits_nobody(client, essay):
+    address = link(essay, "007")
+    essay.delete()
+    assert client.post(address, NEW).status_code == 404
 
 
 def test_one_link_serves_present_and_later_exams(course, essay, instructor):

@@ -74,6 +74,13 @@ def test_extension_is_given_checked_and_taken_back(teaching, essay):
     assert trail(1) == ["Gave Student 2 (S2) the usual times in “Essay”"]
 
 
+def test_extension_says_when_the_script_is_already_with_a_rater(teaching, essay):
+    exams.assigned(essay, "S1", "R1")
+    more = {"closes_at": "2099-01-01T09:00", "confirm": ""}
+    assert "does not reopen" not in act(teaching, essay, "times", "S2", **more)
+    assert "this is so for 1 of them" in act(teaching, essay, "times", "S1", "S3", **more)
+
+
 def test_a_changed_code_makes_runs_stale_and_a_name_does_not(teaching, exam):
     page, before = url("edit_examinee", row(exam, "Bo")), version(exam)
     teaching.post(page, {"code": "Bo", "name": "Bo Chan", "state": "sitting"})
