@@ -1,6 +1,7 @@
 """Choose the number of dimensions."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
@@ -22,6 +23,14 @@ _MOST_MARKS = 100_000
 """Beyond this many, the choice is made on a random sample of the examinees."""
 
 
+def penalty(examinees: int) -> float:
+    """For each shared parameter: that of Haughton's BIC, but never less than AIC's.
+
+    Schwarz's BIC drops the 2π, which is nothing in a large exam but hides dimensions in a class.
+    """
+    return max(math.log(examinees / (2 * math.pi)), 2.0)
+
+
 def candidate(problem: Problem, answers: Answers) -> Candidate:
     """The paper's AIC and BIC count every ability as a parameter; ours integrates them out."""
     at, prior = problem.at, problem.prior
@@ -32,11 +41,20 @@ def candidate(problem: Problem, answers: Answers) -> Candidate:
     return Candidate(
         at.dimensions,
         criterion=float(
-            -2 * answers.evidence.sum() + (shared - rotations) * math.log(prior.examinees)
+            -2 * answers.evidence.sum() + (shared - rotations) * penalty(prior.examinees)
         ),
         aic=float(deviance + 2 * parameters),
-        bic=float(deviance + parameters * math.log(len(problem.marks.score))),
+        # The paper does not state its sample size. This one reproduces its Table 4.
+        bic=float(deviance + parameters * math.log(prior.examinees)),
     )
+
+
+def try_candidate(
+    problem: Problem, groups: Integers, seed: int, on_iterations: Callable[[int], None]
+) -> Candidate:
+    """The criteria of a short fit."""
+    calibration = Calibration.of(sample_briefly(problem, groups, seed, on_iterations), ())
+    return candidate(problem, Work(calibration, problem.marks, calibration.raters).answer())
 
 
 def compare_dimensions(
@@ -65,8 +83,7 @@ def compare_dimensions(
     candidates: list[Candidate] = []
     for dimensions in range(1, most + 1):
         problem = Problem.of(marks, scales, model, dimensions)
-        calibration = Calibration.of(sample_briefly(problem, groups, seed, count), ())
-        candidates.append(candidate(problem, Work(calibration, marks, calibration.raters).answer()))
+        candidates.append(try_candidate(problem, groups, seed, count))
         if dimensions > 1 and candidates[-1].criterion >= candidates[-2].criterion:
             break
     return tuple(candidates)
