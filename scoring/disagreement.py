@@ -48,7 +48,8 @@ def gaps(given: Given, task: Integers, span: Floats, step: Floats) -> Gaps:
     cell = _numbered(given.script, given.criterion)
     marks = np.bincount(cell)[cell]
     off = given.points - np.bincount(cell, given.points)[cell] / marks
-    script, rater, off = (each[marks > 1] for each in (given.script, given.rater, off))
+    shared = marks > 1
+    script, rater, off = given.script[shared], given.rater[shared], off[shared]
     if not len(off):
         return Gaps(*np.zeros((3, len(task))))
     marking = _numbered(script, rater)

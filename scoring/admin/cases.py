@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
@@ -120,6 +120,7 @@ def _decide(
     """Do it, and return the address to go on to."""
     exam, key, user = examinee.exam, (task, examinee.pk), request.user
     action, _dash, assignment = action.partition("-")
+    theirs = Assignment.objects.filter(script__examinee=examinee)
     if action == "myself":
         own = reviewing.mark_it_yourself(exam, key, reason, user)
         return reverse("evenmark:mark", args=[own.pk])
@@ -135,10 +136,10 @@ def _decide(
         reviewing.reopen_case(examinee, reason, user)
         said = _("Reopened the case of %(examinee)s.")
     elif action == "back":
-        reviewing.hand_back(find(request, Assignment, int(assignment)), reason, user)
+        reviewing.hand_back(get_object_or_404(theirs, pk=assignment), reason, user)
         said = _("Handed the script of %(examinee)s back to its rater.")
     else:
-        reviewing.do_without(find(request, Assignment, int(assignment)), reason, user)
+        reviewing.do_without(get_object_or_404(theirs, pk=assignment), reason, user)
         said = _("That marking of %(examinee)s is no longer awaited.")
     messages.success(request, said % {"examinee": examinee})
     kept = {name: request.GET[name] for name in ("show", "page") if name in request.GET}

@@ -114,7 +114,7 @@ def review_page(request: HttpRequest, exam_id: int) -> HttpResponse:
         show=show,
         filters=[each for each in counts if each[2] or each[0] in ("", show)],
         page=page,
-        rows=_rows(queue, page.object_list, show),
+        rows=_rows(queue, list(page), show),
         form=form,
         ticked=request.POST.getlist("ticked"),
         has_boundaries=queue.margins.rule.kind != NOTHING,

@@ -41,11 +41,11 @@ class Margins:
         if result is None or not result.convergence.converged:
             return cls(rule, None, {})
         ids = dict(exam.examinees.filter(state=Examinee.State.SITTING).values_list("code", "pk"))
-        own = [ids.get(code) for code in result.scores.examinees]
+        own = [ids.get(code, 0) for code in result.scores.examinees]
         counted = _counted(result.scores, rule)
         if release:
             released = dict(released_grades(exam).values_list("examinee", "score"))
-            counted = np.array([released.get(pk) for pk in own], float)
+            counted = np.array([released.get(pk) for pk in own], np.float64)
         intervals = {
             pk: Interval(*row)
             for pk, row in zip(own, _intervals(result.scores, counted), strict=True)

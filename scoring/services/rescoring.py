@@ -110,6 +110,6 @@ def _discard_superseded(exam: Exam) -> None:
         return
     released = exam.releases.exclude(run_number=None).values("run_number")
     spare = exam.runs.filter(automatic=True).exclude(number__in=released)
-    for run in spare.exclude(pk=scored.pk if scored else None):
+    for run in spare.exclude(pk=scored.pk if scored else 0):
         if (scored and run.number < scored.number) or run.marks_version < newest.marks_version:
             discard_run(run)

@@ -13,7 +13,7 @@ from evenmark.models import AuditEntry
 from evenmark.services.audit import describe
 from evenmark.tables import Source
 from tests.exams import assigned, handed_in, open_exam
-from tests.factories import marks_of, text_of, url
+from tests.factories import imported, marks_of, text_of, url
 from tests.scoring.review.support import cases, from_file, marked
 
 ROWS = "Ann,Kim,1,1\nAnn,Lee,9,9\nBo,Kim,5,\nCy,Mo,5,5\n"
@@ -41,6 +41,19 @@ def ticks(client, exam):
     return [row.tick for row in client.get(url("review", exam)).context["rows"]]
 
 
+def send_back(client, exam, author, marks):
+    """Download the sheet, fill in these examinees' rows, and upload it."""
+    book = openpyxl.load_workbook(io.BytesIO(client.get(url("review_sheet", exam)).getvalue()))
+    for row in book.active.iter_rows(min_row=2):
+        for cell, mark in zip(row[::-1], marks.get(row[0].value, ())[::-1], strict=False):
+            cell.value = mark
+    book.save(file := io.BytesIO())
+    upload = create_upload(
+        exam.course, exam, [Source("filled.xlsx", file.getvalue())], None, author
+    )
+    carry_out(plan_import(upload), author)
+
+
 def work():
     return list(Assignment.objects.order_by("pk").values_list("rater__code", "state", "origin"))
 
@@ -49,18 +62,21 @@ def test_raters_with_no_account_are_asked_by_a_sheet_that_uploads(teaching, uplo
     teaching.post(url("review", uploaded), {"ticked": ticks(teaching, uploaded), "reason": "Check"})
     assert cases(uploaded) == ["Bo: incomplete…", "Ann: disagreement…"]
     assert describe(AuditEntry.objects.first()) == "Asked Mo to mark Ann in “Essay”: Check"
-    book = openpyxl.load_workbook(
-        io.BytesIO(teaching.get(url("review_sheet", uploaded)).getvalue())
-    )
-    for row in book.active.iter_rows(min_row=2):
-        row[2].value = row[3].value = 5
-    book.save(file := io.BytesIO())
-    sheet = Source("filled.xlsx", file.getvalue())
-    carry_out(
-        plan_import(create_upload(uploaded.course, uploaded, [sheet], None, instructor)), instructor
-    )
+    send_back(teaching, uploaded, instructor, {"Ann": (5, 5), "Bo": (5, 5)})
     assert marks_of(uploaded)["Ann", "Mo"] == {"Content": 5, "Style": 5}
     assert (cases(uploaded), {each[1] for each in work()}) == (["Ann: disagreement"], {"done"})
+
+
+def test_half_filled_sheet_of_two_tasks_ends_only_the_waits_that_it_answers(
+    teaching, course, instructor
+):
+    rows = "007,Kim,Essay,1,2,\n007,Kim,Oral,,,3\nBo,Lee,Essay,4,,\n"
+    rows += "Bo,Lee,Oral,,,1\nCy,Kim,Essay,3,3,\n"
+    exam = imported(course, instructor, "examinee,rater,task,Content,Style,Voice\n" + rows)
+    teaching.post(url("review", exam), {"ticked": ticks(teaching, exam), "reason": "Check"})
+    send_back(teaching, exam, instructor, {"Cy": (None, None, 2)})
+    assert (cases(exam), len(marks_of(exam))) == (["Bo: incomplete…"], 6)
+    assert Marking.objects.count() == 6
 
 
 @pytest.mark.parametrize(

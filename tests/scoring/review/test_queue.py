@@ -10,6 +10,7 @@ from assessment.services.marking import pass_on
 from assessment.services.people import set_state
 from assessment.services.set_grades import set_grade
 from scoring.services.next_rater import Adviser, best_next_rater
+from scoring.services.releasing import preview_release, release_grades
 from scoring.services.review import Queue
 from tests import factories
 from tests.exams import assigned, handed_in, open_exam
@@ -90,6 +91,14 @@ def test_page_names_the_score_and_a_set_grade_settles_the_case(scored, instructo
     assert said in text_of(teaching.get(url("review", scored)))
     set_grade(scored.examinees.get(code="B"), Decimal(10), "Read it myself", instructor)
     assert cases(scored) == ["D: borderline"]
+
+
+def test_after_release_the_released_rule_and_scores_are_what_count(scored, instructor):
+    set_rule(scored, Rule(**PASS, score=RAW), instructor)
+    release_grades(scored, preview_release(scored).token, instructor)
+    set_rule(scored, Rule(**PASS, score=MODEL), instructor, "For next time")
+    fitted(scored, instructor, {"A": (19, 19, 19), "B": (10, 10, 10)})
+    assert cases(scored) == ["A: borderline"]
 
 
 def test_band_edges_are_only_a_filter(scored, instructor, teaching):
