@@ -41,7 +41,9 @@ def empty_database(django_db_blocker, tmp_path):
 
 
 def test_a_database_from_before_tasks_had_rubrics_opens_whole(empty_database):
-    apps = MigrationExecutor(connection).migrate([(APP, "0001_initial")]).apps
+    first, executor = (APP, "0001_initial"), MigrationExecutor(connection)
+    executor.migrate([first])
+    apps = executor.loader.project_state(first).apps
     course = apps.get_model("evenmark_core", "Course").objects.create(name="Writing")
     for name, top in (("Essay", 4), ("Oral", 9)):
         first_release_exam(apps, course, name, top)
