@@ -14,6 +14,7 @@ from scoring.engine.options import Options
 RMSE, BIAS = range(2)
 CHECKED = (Design(1, 5, 5), Design(2, 10, 10), Design(3, 5, 5))
 """The paper's own sampler is run on these too."""
+_HEADER = ("L", "J", "R", *Parameters._fields)
 
 
 def errors(estimate: Parameters, truth: Parameters) -> Floats:
@@ -71,7 +72,20 @@ def _print_designs(title: str, theirs: Parameters, ours: Floats) -> None:
         )
         for n, (design, own) in enumerate(zip(PAPER_DESIGNS, ours, strict=True))
     ]
-    print_table(f"{title}: paper / ours", ("L", "J", "R", *Parameters._fields), rows)
+    print_table(f"{title}: paper / ours", _HEADER, rows)
+
+
+def _print_checks(seed: int, replications: range) -> None:
+    held, least = (
+        np.array([[find(design, seed, n) for n in replications] for design in CHECKED])
+        for find in (gibbs_errors, least_errors)
+    )
+    for title, figure in (("RMSE", RMSE), ("Bias", BIAS)):
+        rows = [(*d[:3], *map(with_error, held[n, :, figure].T)) for n, d in enumerate(CHECKED)]
+        print_table(f"{title} of the paper's sampler", _HEADER, rows)
+    floors = least[:, :, RMSE, Parameters._fields.index("thresholds")]
+    rows = [(*d[:3], with_error(floors[n])) for n, d in enumerate(CHECKED)]
+    print_table("RMSE when all else is known", ("L", "J", "R", "thresholds"), rows)
 
 
 def main() -> None:
@@ -84,13 +98,7 @@ def main() -> None:
     _print_designs("RMSE", published.RMSE, found[:, :, RMSE])
     _print_designs("Bias", published.BIAS, found[:, :, BIAS])
     _print_summary(found)
-    for title, find in (
-        ("the paper's sampler, with the dummy items held", gibbs_errors),
-        ("thresholds, when all else is known", least_errors),
-    ):
-        rmse = np.array([[find(d, asked.seed, n)[RMSE] for n in replications] for d in CHECKED])
-        rows = [(*d[:3], *map(with_error, own.T)) for d, own in zip(CHECKED, rmse, strict=True)]
-        print_table(f"RMSE of {title}", ("L", "J", "R", *Parameters._fields), rows)
+    _print_checks(asked.seed, replications)
 
 
 if __name__ == "__main__":
