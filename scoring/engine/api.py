@@ -10,21 +10,25 @@ from assessment.ratings import Mark, Ratings
 from evenmark.arrays import Floats, Integers
 from evenmark.errors import InputError
 from evenmark.linking import linked_groups, linking_markings
-from scoring.engine import summaries
+from scoring.engine import habits, summaries
 from scoring.engine.calibration import Calibration
 from scoring.engine.checks import check_marks, check_options
 from scoring.engine.dimensions import candidate, compare_dimensions
+from scoring.engine.fit_statistics import diagnose
 from scoring.engine.marks import Marks
 from scoring.engine.models import model_for, most_dimensions
-from scoring.engine.options import OnProgress, Options
+from scoring.engine.options import DEFAULT_MODEL, OnProgress, Options
 from scoring.engine.posterior import Posterior
 from scoring.engine.predictions import predict
 from scoring.engine.problem import Problem
 from scoring.engine.progress import Reporter
+from scoring.engine.reach import Reaches
+from scoring.engine.residuals import Residuals
 from scoring.engine.results import Candidate, ExtraMarking, Predictions, Result, Scores
 from scoring.engine.sampling import sample
 from scoring.engine.scales import Scales
 from scoring.engine.scores import raw_only, scores_of
+from scoring.engine.screening import raters_to_set_aside
 from scoring.engine.work import Work
 
 _DEFAULTS = Options()
@@ -51,6 +55,7 @@ class Fit:
             "thresholds": posterior.thresholds,
             "consistency": np.exp(posterior.log_consistency),
             "halo": np.exp(posterior.log_halo),
+            "reach": posterior.reach,
             "severity": posterior.severity,
             "task_difficulty": posterior.task_difficulty,
             "spreads": posterior.spreads,
@@ -69,9 +74,14 @@ def score_ratings(
     `keep_theta` keeps the abilities' draws, which for a large exam take much memory.
     """
 
-    marks = Marks.of(ratings)
-    check_options(options, marks, ratings.raters)
-    check_marks(marks)
+    given = Marks.of(ratings)
+    check_options(options, given, ratings.raters)
+    check_marks(given)
+    set_aside = ("",) * given.rater_count
+    if options.model == DEFAULT_MODEL:
+        set_aside = raters_to_set_aside(given, ratings.raters)
+    is_set_aside = np.array(set_aside) != ""
+    marks = given.where(~is_set_aside[given.rater])
     model = model_for(options.model, marks, options.random_allocation)
     criteria = len(ratings.rubric.criteria)
     scales = Scales.of(marks, model.shares_scale)
@@ -81,6 +91,9 @@ def score_ratings(
     )
 
     progress = Reporter(on_progress)
+    reaches = Reaches.of(marks, groups, options, progress.part(0.04))
+    if reaches and np.any(reaches.reach != 1):
+        model = model.with_reach(reaches.reach)
     dimensions, most = options.dimensions or 1, most_dimensions(options.model, criteria)
     candidates: tuple[Candidate, ...] = ()
     if options.dimensions is None and most > 1:
@@ -99,10 +112,16 @@ def score_ratings(
         dimensions -= 1
 
     progress.part(1.0)("scoring", 0.0)
-    calibration = Calibration.of(posterior, ratings.raters)
-    work = Work(calibration, marks, calibration.raters)
-    scores, answers = scores_of(work, ratings.examinees)
-    raters = summaries.summarise_raters(posterior, calibration, options.reference_rater)
+    calibration = Calibration.of(posterior, ratings.raters, is_set_aside)
+    work = Work(calibration, given, calibration.raters_named(ratings.raters))
+    scores, answers = scores_of(work, ratings.examinees, with_positions=True)
+    residuals = Residuals(work, answers.positions)
+    drift, periods = habits.drift(residuals, ratings.times)
+    spreads = reaches.spreads if reaches else np.full((1, given.rater_count), np.nan)
+    log_halo = habits.log_halo(residuals)
+    raters = summaries.summarise_raters(
+        posterior, work, options.reference_rater, set_aside, spreads, log_halo, drift
+    )
     if not convergence.converged:
         scores, raters = raw_only(scores), replace(raters, flags=((),) * len(raters.flags))
     result = Result(
@@ -113,6 +132,7 @@ def score_ratings(
         convergence=convergence,
         scores=scores,
         raters=raters,
+        diagnosis=diagnose(residuals, periods),
         criteria=summaries.summarise_criteria(calibration),
         task_difficulty=summaries.estimates(posterior.task_difficulty),
         spreads=summaries.summarise_spreads(posterior),

@@ -23,3 +23,14 @@ def group_means(values: Floats, groups: Integers, shares: Floats) -> Floats:
     _, starts, index = np.unique(groups[order], return_index=True, return_inverse=True)
     means = np.add.reduceat(values[..., order] * shares[order].astype(values.dtype), starts, -1)
     return np.take(means, index[order.argsort()], -1)
+
+
+def median_of_others(values: Floats) -> Floats:
+    """Over those that are not NaN; NaN where there is no other."""
+    known = np.flatnonzero(~np.isnan(values))
+    known = known[np.argsort(values[known], kind="stable")]
+    medians, rank, ordered = np.full(len(values), np.nan), np.arange(len(known)), values[known]
+    if len(known) > 1:
+        low, high = (len(known) - 2) // 2, (len(known) - 1) // 2
+        medians[known] = (ordered[low + (rank <= low)] + ordered[high + (rank <= high)]) / 2
+    return medians

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from assessment.ratings import Criterion, Ratings, Rubric, Task, positions
-from evenmark.arrays import Floats, Integers
+from evenmark.arrays import Booleans, Floats, Integers
 from evenmark.errors import InputError
 from scoring.engine.averages import group_means
 from scoring.engine.kernels.lanes import WIDTH
@@ -15,7 +15,7 @@ from scoring.engine.kernels.structures import CELL, HALO, MARKING, SCRIPT, SEVER
 from scoring.engine.posterior import Posterior
 from scoring.engine.scales import Scales
 
-FORMAT = 1
+FORMAT = 2
 
 
 class RaterValues(NamedTuple):
@@ -26,11 +26,14 @@ class RaterValues(NamedTuple):
     log_consistency: Floats
     halo: Floats
     """The standard deviation of their marking effects."""
+    reach: Floats
     share: Floats
     """In their group's average."""
     variance_in_group: Floats
     variance_of_group: Floats
     """Of the severity less its group's mean, and of that mean."""
+    is_set_aside: Booleans
+    """Their marks do not follow the work, and count only where nobody else's do."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +47,7 @@ class Calibration:
     cuts: Floats
 
     @classmethod
-    def of(cls, posterior: Posterior, rater_ids: tuple[str, ...]) -> Self:
+    def of(cls, posterior: Posterior, rater_ids: tuple[str, ...], set_aside: Booleans) -> Self:
         def mean(draws: Floats) -> Floats:
             return np.ascontiguousarray(np.nan_to_num(draws.mean((0, 1), np.float64)))
 
@@ -68,9 +71,11 @@ class Calibration:
             mean(posterior.severity),
             mean(posterior.log_consistency),
             np.sqrt(mean(halo**2)),
+            mean(posterior.reach),
             posterior.shares,
             posterior.severity_in_group.var((0, 1)).astype(float),
             (posterior.severity - posterior.severity_in_group).var((0, 1)).astype(float),
+            set_aside,
         )
         return cls(problem.marks.rubric, rater_ids, raters, curves, scales.cuts)
 
@@ -86,13 +91,13 @@ class Calibration:
         return np.asarray(loadings @ loadings.T + effects)
 
     @cached_property
-    def average_raters(self) -> tuple[Floats, Floats]:
-        """The severity and consistency of the average rater of each group, from group 0."""
+    def average_raters(self) -> tuple[Floats, Floats, Floats]:
+        """The severity, consistency and reach of the average rater of each group, from group 0."""
         raters = self.raters
-        averages = np.zeros((2, raters.group.max() + 1))
-        own = np.stack([raters.severity, raters.log_consistency])
+        averages = np.zeros((3, raters.group.max() + 1))
+        own = np.stack([raters.severity, raters.log_consistency, raters.reach - 1])
         averages[:, raters.group] = group_means(own, raters.group, raters.share)
-        return averages[0], np.exp(averages[1])
+        return averages[0], np.exp(averages[1]), averages[2] + 1
 
     @cached_property
     def panels(self) -> Panels:
@@ -105,13 +110,14 @@ class Calibration:
         seats = len(sizes) * WIDTH
         share = raters.share[order]
         shares = np.bincount(seat, share, seats).reshape(-1, WIDTH)
-        severity, log_consistency, halo = (
+        severity, log_consistency, halo, excess = (
             np.bincount(seat, share * values[order], seats).reshape(-1, WIDTH) / (shares + 1e-300)
-            for values in (raters.severity, raters.log_consistency, raters.halo)
+            for values in (raters.severity, raters.log_consistency, raters.halo, raters.reach - 1)
         )
         # Group 0 is of strangers, who are taken to be average.
         shares[0], halo[0] = 1 / WIDTH, self._strangers_halo
-        parts = (severity, np.exp(log_consistency), halo, shares)
+        reach = 1 + excess
+        parts = (severity / reach, np.exp(log_consistency) * reach, halo / reach, reach, shares)
         return Panels._make(part.astype(np.float32) for part in parts)
 
     @property
@@ -123,11 +129,11 @@ class Calibration:
         known = dict(zip(self.rater_ids, range(len(self.rater_ids)), strict=True))
         index = np.array([known.get(name, -1) for name in ids], np.int64)
         is_known = (index >= 0) & (self.raters.group[index] > 0)
-        stranger = (0, 0.0, 0.0, self._strangers_halo, 0.0, self.curves.spreads[SEVERITY] ** 2, 0.0)
-        return RaterValues._make(
-            np.where(is_known, column[index], blank)
-            for column, blank in zip(self.raters, stranger, strict=True)
-        )
+        doubt = self.curves.spreads[SEVERITY] ** 2
+        stranger = (0, 0.0, 0.0, self._strangers_halo, 1.0, 0.0, doubt, 0.0)
+        columns = zip(self.raters[:-1], stranger, strict=True)
+        values = [np.where(is_known, column[index], blank) for column, blank in columns]
+        return RaterValues._make([*values, (index >= 0) & self.raters.is_set_aside[index]])
 
     def on_own_rubric(self, ratings: Ratings) -> Ratings:
         """The ratings, with tasks and criteria matched by name to those of the calibration."""

@@ -7,7 +7,6 @@ import numpy as np
 
 from evenmark.arrays import Integers
 from scoring.engine.calibration import Calibration
-from scoring.engine.chains import WARMUP
 from scoring.engine.kernels.structures import SCRIPT
 from scoring.engine.kernels.totals import Answers
 from scoring.engine.marks import Marks
@@ -15,7 +14,7 @@ from scoring.engine.models import Model
 from scoring.engine.problem import Problem
 from scoring.engine.progress import OnFraction
 from scoring.engine.results import Candidate
-from scoring.engine.sampling import sample_briefly
+from scoring.engine.sampling import BRIEF, sample_briefly
 from scoring.engine.scales import Scales
 from scoring.engine.work import Work
 
@@ -53,7 +52,9 @@ def try_candidate(
     problem: Problem, groups: Integers, seed: int, on_iterations: Callable[[int], None]
 ) -> Candidate:
     """The criteria of a short fit."""
-    calibration = Calibration.of(sample_briefly(problem, groups, seed, on_iterations), ())
+    calibration = Calibration.of(
+        sample_briefly(problem, groups, seed, on_iterations), (), np.zeros(len(groups), bool)
+    )
     return candidate(problem, Work(calibration, problem.marks, calibration.raters).answer())
 
 
@@ -78,7 +79,7 @@ def compare_dimensions(
     def count(iterations: int) -> None:
         nonlocal done
         done += iterations
-        on_fraction("dimensions", done / (2 * WARMUP * most))
+        on_fraction("dimensions", done / (BRIEF * most))
 
     candidates: list[Candidate] = []
     for dimensions in range(1, most + 1):

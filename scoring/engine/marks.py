@@ -37,6 +37,8 @@ class Marks:
     """How often the rater had marked that cell before."""
     criterion: Integers
     score: Floats
+    moment: Integers
+    """The place of the mark's time among the ratings' times."""
 
     @classmethod
     def of(cls, ratings: Ratings) -> Self:
@@ -52,17 +54,17 @@ class Marks:
         again = np.lexsort([criterion, time, rater, task, examinee])
         order, time, criterion = order[again], time[again], criterion[again]
         sizes = len(ratings.examinees), len(ratings.raters)
-        return cls(
-            ratings.rubric, *sizes, examinee, task, rater, time, criterion, ratings.score[order]
-        )
+        score, moment = ratings.score[order], ratings.time[order]
+        return cls(ratings.rubric, *sizes, examinee, task, rater, time, criterion, score, moment)
 
     def where(self, keep: Booleans) -> Self:
         """These marks alone, with everyone keeping their number."""
         columns = (self.examinee, self.task, self.rater, self.time, self.criterion)
         examinee, task, rater, time, criterion = (column[keep] for column in columns)
         sizes = self.examinee_count, self.rater_count
+        score, moment = self.score[keep], self.moment[keep]
         return type(self)(
-            self.rubric, *sizes, examinee, task, rater, time, criterion, self.score[keep]
+            self.rubric, *sizes, examinee, task, rater, time, criterion, score, moment
         )
 
     @cached_property
@@ -94,6 +96,16 @@ class Marks:
     @cached_property
     def criterion_weights(self) -> Floats:
         return np.array([criterion.weight for criterion in self.rubric.criteria], float)
+
+    @cached_property
+    def criterion_ranges(self) -> Floats:
+        return np.array([each.maximum - each.minimum for each in self.rubric.criteria], float)
+
+    @cached_property
+    def script_ranges(self) -> Floats:
+        """For each task, how many points lie between its lowest total and its highest."""
+        ranges = self.task_criteria @ (self.criterion_weights * self.criterion_ranges)
+        return np.asarray(self.task_weights * ranges)
 
     @cached_property
     def task_weights(self) -> Floats:

@@ -1,6 +1,8 @@
 """The models on offer, and which of their terms a design can support."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
@@ -11,6 +13,7 @@ from scoring.engine.kernels.structures import (
     CONSISTENCY,
     HALO,
     MARKING,
+    REACH,
     SCRIPT,
     SEVERITY,
     SPREADS,
@@ -22,6 +25,7 @@ ASSUMED_SPREAD = 0.7
 ASSUMED_LOADING = 2.0
 _FEWEST_REPEATS = 5
 """Fewer scripts marked twice than this say nothing useful about the effects' spreads."""
+_FEWEST_FOR_REACH = 10
 
 
 @dataclass(frozen=True)
@@ -46,12 +50,24 @@ class Model:
     """The thresholds' prior means span ±1.5 · (levels − 2) to this power."""
     task_sd: float = 2.0
     shares_scale: bool = True
+    fixed_reach: tuple[float, ...] = ()
+
+    def with_spreads(self, fixed: dict[int, float]) -> Self:
+        """With the spreads of these kinds fixed."""
+        spreads = enumerate(self.spreads)
+        return replace(
+            self, spreads=tuple(SpreadPrior(fixed[n]) if n in fixed else own for n, own in spreads)
+        )
+
+    def with_reach(self, reach: Iterable[float]) -> Self:
+        """With each rater's reach held at these values."""
+        return replace(self.with_spreads({REACH: 1.0}), fixed_reach=tuple(reach))
 
 
 _PAPER_RATERS = (SpreadPrior(1.0), SpreadPrior(0.5), *Model().spreads[2:])
 _MODELS = {
     DEFAULT_MODEL: Model(
-        tuple(SpreadPrior(scale, is_learned=True) for scale in (1.0, 0.3, 0.5, 1.0, 1.5, 1.5, 1.5)),
+        tuple(SpreadPrior(scale, True) for scale in (1.0, 0.3, 0.5, 0.3, 1.0, 1.5, 1.5, 1.5)),
         loading_centre_sd=1.0,
         threshold_sd=4.0,
         threshold_growth=0.5,
@@ -64,7 +80,9 @@ _MODELS = {
 }
 
 
-def model_for(name: str, marks: Marks, random_allocation: bool = False) -> Model:
+def model_for(
+    name: str, marks: Marks, random_allocation: bool = False, learns_reach: bool = False
+) -> Model:
     """The named model. The default drops or fixes what these marks cannot tell apart."""
     model = _MODELS[name]
     if name != DEFAULT_MODEL:
@@ -88,6 +106,13 @@ def model_for(name: str, marks: Marks, random_allocation: bool = False) -> Model
         spreads[HALO] = SpreadPrior()
     if random_allocation or not cohorts_of(marks).any():
         spreads[COHORT] = SpreadPrior()
+    # Otherwise a class whose work is much alike would be read as a tutor of short reach.
+    are_comparable = random_allocation or (has_repeats and np.mean(markings > 1) >= 0.5)
+    has_busy_raters = np.median(marks.rater_markings[marks.rater]) >= _FEWEST_FOR_REACH
+    has_middle = len(np.unique(marks.score)) > 2
+    shows_reach = are_comparable and has_busy_raters and has_middle
+    if not (learns_reach and shows_reach and spreads[SEVERITY].is_learned):
+        spreads[REACH] = SpreadPrior()
     one_mark_each = not (has_repeats or has_criteria or has_tasks)
     fixed_loading = ASSUMED_LOADING if one_mark_each else None
     return replace(model, spreads=tuple(spreads), fixed_loading=fixed_loading)

@@ -10,13 +10,13 @@ from evenmark.arrays import Floats, Integers
 from scoring.engine.alignment import aligning_rotations
 from scoring.engine.averages import group_means, rater_shares
 from scoring.engine.kernels.lanes import WIDTH
-from scoring.engine.kernels.structures import LOG_KINDS, MARKING, SPREADS, Record
+from scoring.engine.kernels.structures import LOG_KINDS, MARKING, SEVERITY, SPREADS, Record
 from scoring.engine.problem import Problem
 
 
 @dataclass(frozen=True, eq=False)
 class Posterior:
-    """Arrays are shaped (chain, draw, …). The average rater has severity 0 and consistency 1."""
+    """Arrays are shaped (chain, draw, …). The average rater has severity 0, and 1 for the rest."""
 
     problem: Problem
     groups: Integers
@@ -30,9 +30,16 @@ class Posterior:
         return np.asarray(draws.sum(-1, keepdims=True) / self.problem.prior.raters)
 
     @cached_property
+    def _mean_log_consistency(self) -> Floats:
+        return self._over_raters(self._of_raters(self.problem.at.consistency))
+
+    @cached_property
+    def _mean_reach(self) -> Floats:
+        return self._over_raters(self._reaches)
+
+    @cached_property
     def _log_unit(self) -> Floats:
-        logs = self._of_raters(self.problem.at.consistency)
-        return self._over_raters(logs)
+        return self._mean_log_consistency + np.log(self._mean_reach)
 
     @cached_property
     def _unit(self) -> Floats:
@@ -40,9 +47,18 @@ class Posterior:
         return np.exp(self._log_unit * (not self.problem.model.loading_is_slope))
 
     @cached_property
+    def _difficulty_unit(self) -> Floats:
+        """For the terms that reach does not multiply."""
+        return self._unit / self._mean_reach
+
+    @cached_property
+    def _raw_severity(self) -> Floats:
+        """For work of the average cohort."""
+        return self._of_raters(self.problem.at.severity) + self._reaches * self._cohort_moments[0]
+
+    @cached_property
     def _origin(self) -> Floats:
-        severity = self._of_raters(self.problem.at.severity)
-        return self._over_raters(severity)
+        return self._over_raters(self._raw_severity)
 
     @cached_property
     def _tasks(self) -> Floats:
@@ -51,24 +67,40 @@ class Posterior:
 
     @cached_property
     def severity(self) -> Floats:
-        severity = self._of_raters(self.problem.at.severity) - self._origin
-        return severity * self._unit * (self.groups > 0)
+        return (self._raw_severity - self._origin) * self._difficulty_unit * (self.groups > 0)
 
     @cached_property
     def log_consistency(self) -> Floats:
-        return (self._of_raters(self.problem.at.consistency) - self._log_unit) * (self.groups > 0)
+        logs = self._of_raters(self.problem.at.consistency)
+        return (logs - self._mean_log_consistency) * (self.groups > 0)
 
     @cached_property
     def _mean_log_halo(self) -> Floats:
         at = self.problem.at
-        return self._over_raters(self.record.natural[..., at.halo : at.cohort])
+        return self._over_raters(self.record.natural[..., at.halo : at.reach])
 
     @cached_property
     def log_halo(self) -> Floats:
         at = self.problem.at
-        if at.cohort == at.halo:
+        if at.reach == at.halo:
             return np.zeros_like(self.severity)
         return (self._of_raters(at.halo) - self._mean_log_halo) * (self.groups > 0)
+
+    @cached_property
+    def _reaches(self) -> Floats:
+        at = self.problem.at
+        if at.cohort == at.reach:
+            return np.ones_like(self._of_raters(at.severity)) * (self.groups > 0)
+        return np.exp(self._of_raters(at.reach)) * (self.groups > 0)
+
+    @cached_property
+    def reach(self) -> Floats:
+        """Averaged as it is: one rater of three who never varies takes away a third of it."""
+        return np.where(self.groups > 0, self._reaches / self._mean_reach, 1)
+
+    @cached_property
+    def reach_in_group(self) -> Floats:
+        return self.reach / group_means(self.reach, self.groups, self.shares)
 
     @cached_property
     def shares(self) -> Floats:
@@ -84,14 +116,16 @@ class Posterior:
 
     @cached_property
     def log_steadiness_in_group(self) -> Floats:
-        """Of one over the error in a whole marking, from its halo and from each mark's own noise.
+        """Of one over the error in a whole marking, from its halo and from each mark's own noise,
+        against how far the marks follow the work.
 
         Users know this as consistency. Without marking effects it is the model's consistency.
         """
         marks = self.problem.marks
         noise = math.pi**2 / 3 * len(marks.marking_starts) / len(marks.score)
         halo = self.spreads[..., [MARKING]] ** 2 * np.exp(2 * self.log_halo)
-        return self.in_group(-0.5 * np.log(halo + noise * np.exp(-2 * self.log_consistency)))
+        error = 0.5 * np.log(halo + noise * np.exp(-2 * self.log_consistency))
+        return self.in_group(np.log(self.reach) - error)
 
     @cached_property
     def _cohort_moments(self) -> tuple[Floats, Floats]:
@@ -108,13 +142,16 @@ class Posterior:
 
     @property
     def task_difficulty(self) -> Floats:
-        return np.asarray((self._tasks - self._tasks.mean(-1, keepdims=True)) * self._unit)
+        return np.asarray(
+            (self._tasks - self._tasks.mean(-1, keepdims=True)) * self._difficulty_unit
+        )
 
     @cached_property
     def spreads(self) -> Floats:
         start = self.problem.at.spreads
         spreads = np.abs(self.record.natural[..., start : start + SPREADS])
         spreads[..., [MARKING]] *= np.exp(self._mean_log_halo)
+        spreads[..., [SEVERITY, MARKING]] /= self._mean_reach
         in_logits = (self.problem.prior.spread_sds > 0) & ~np.isin(range(SPREADS), LOG_KINDS)
         return np.where(in_logits, spreads * self._unit, spreads)
 
@@ -122,9 +159,11 @@ class Posterior:
     def thresholds(self) -> Floats:
         """Shaped (…, criterion, threshold), with NaN past a criterion's last."""
         rows = self.problem.criterion_rows(self.record.natural)[..., self.problem.at.dimensions :]
-        origin = self._origin + self._tasks.mean(-1, keepdims=True) + self._cohort_moments[0]
+        origin = self._origin + self._tasks.mean(-1, keepdims=True)
         exists = np.arange(rows.shape[-1]) < self.problem.prior.threshold_counts[:, None]
-        return np.where(exists, (rows + origin[..., None]) * self._unit[..., None], np.nan)
+        return np.where(
+            exists, (rows + origin[..., None]) * self._difficulty_unit[..., None], np.nan
+        )
 
     @cached_property
     def _unaligned_loadings(self) -> Floats:

@@ -67,9 +67,10 @@ def predict(work: Work, examinees: tuple[str, ...], asked: Sequence[Mark]) -> Pr
                 criterion,
                 *values,
                 np.zeros(len(question)),
+                raters.reach[question],
                 marks.criterion_weights[criterion],
             ),
-            common_noise=raters.halo**2 + doubt,
+            common_noise=(raters.halo**2 + doubt) / raters.reach**2,
             rater_doubt=work.rater_doubt[examinee] + apart * group_variances[script_group],
         )
     )

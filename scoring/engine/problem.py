@@ -14,6 +14,7 @@ from scoring.engine.kernels.structures import (
     CELL,
     COHORT,
     MARKING,
+    REACH,
     SCRIPT,
     SPREADS,
     Prior,
@@ -26,12 +27,8 @@ from scoring.engine.marks import Marks
 from scoring.engine.models import Model
 from scoring.engine.scales import Scales
 
-_SEVERITY_IN_A_MARK, _CONSISTENCY_IN_A_MARK, _HALO_IN_A_MARKING, _COHORT_IN_A_MEMBER = (
-    0.2,
-    0.5,
-    0.5,
-    0.3,
-)
+_SEVERITY_IN_A_MARK, _CONSISTENCY_IN_A_MARK, _REACH_IN_A_MARK = 0.2, 0.5, 0.8
+_HALO_IN_A_MARKING, _COHORT_IN_A_MEMBER = 0.5, 0.3
 """Information. Only the sampler's speed depends on these."""
 
 
@@ -70,10 +67,12 @@ class Problem:
         script_is_used[layout.script_places] = True
         present = [spread.scale > 0 for spread in model.spreads]
         markings = np.pad(marks.rater_markings, (0, len(rater_marks) - marks.rater_count))
+        learns_reach = not model.fixed_reach
         information = [
             _SEVERITY_IN_A_MARK * rater_marks,
             _CONSISTENCY_IN_A_MARK * rater_marks,
             _HALO_IN_A_MARKING * markings[: None if present[MARKING] else 0],
+            _REACH_IN_A_MARK * learns_reach * rater_marks[: None if present[REACH] else 0],
             _COHORT_IN_A_MEMBER * layout.cohort_sizes[: None if present[COHORT] else 0],
         ]
         members = [
@@ -133,6 +132,7 @@ class Problem:
             ceilings=np.full(bounds, UNBOUNDED, np.float32),
             lone_shares=aligned_zeros(self.layout.largest_tile * WIDTH),
             mark_terms=aligned_zeros(self.layout.largest_tile * 3 * WIDTH),
+            mark_qualities=aligned_zeros(self.layout.largest_tile * WIDTH),
             cell_positions=aligned_zeros(criteria * WIDTH),
             cell_gradients=aligned_zeros(criteria * WIDTH),
             row_gradients=aligned_zeros(WIDTH),
@@ -174,6 +174,6 @@ def _threshold_means(model: Model, scales: Scales) -> Floats:
     means = np.zeros(scales.cuts.shape)
     for j, count in enumerate(scales.counts - 1):
         if count > 1:
-            reach = 1.5 * (count - 1) ** model.threshold_growth
-            means[j, :count] = np.linspace(-reach, reach, count)
+            end = 1.5 * (count - 1) ** model.threshold_growth
+            means[j, :count] = np.linspace(-end, end, count)
     return means

@@ -8,6 +8,8 @@ from typing import Any
 
 from assessment.ratings import Rubric
 from evenmark.arrays import Booleans, Floats, Integers
+from scoring.engine.diagnoses import Diagnosis
+from scoring.engine.diagnoses import Estimates as Estimates
 from scoring.engine.options import Options
 
 
@@ -49,15 +51,6 @@ class Scores:
 
 
 @dataclass(frozen=True, eq=False)
-class Estimates:
-    """Posterior means with their intervals."""
-
-    mean: Floats
-    lower: Floats
-    upper: Floats
-
-
-@dataclass(frozen=True, eq=False)
 class Raters:
     """Each rater against the average rater of their linked group, or the reference rater."""
 
@@ -65,13 +58,24 @@ class Raters:
     markings: Integers
     linked_group: Integers
     severity: Estimates
-    """In logits; above 0 is harsher."""
+    """In logits, for average work; above 0 is harsher."""
     severity_points: Estimates
     """How many points lower they mark a typical script."""
     consistency: Estimates
     """One over the error in a whole marking: 1 is average, and below 1 is more erratic."""
+    spread: Estimates
+    """The standard deviation of their totals over the average rater's, on the same work. This and
+    the next two are never against the reference rater, and are blank if they cannot be told."""
+    halo: Estimates
+    """How far a script's marks stray together rather than apart, over the same for colleagues."""
+    drift_points: Estimates
+    """How many points harder they marked a script at their last marking than at their first."""
     flags: tuple[tuple[str, ...], ...]
-    """Any of "severe", "lenient" and "inconsistent", always against the group's average."""
+    """Any of "severe", "lenient", "inconsistent", "central", "halo" and "drift", always against
+    the group's average."""
+    set_aside: tuple[str, ...]
+    """Empty, or "reversed" or "constant" for a rater whose marks were left out of the fit and count
+    only where nobody else marked. Such a rater has no estimates and is in no group."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -144,6 +148,7 @@ class Result:
     convergence: Convergence
     scores: Scores
     raters: Raters
+    diagnosis: Diagnosis
     criteria: tuple[CriterionFit, ...]
     task_difficulty: Estimates
     """In logits, in the rubric's order of tasks."""

@@ -14,6 +14,8 @@ from scoring.engine.progress import OnFraction
 from scoring.engine.results import Convergence
 
 CHAINS = 4
+BRIEF = 2 * WARMUP
+"""About how many iterations `sample_briefly` takes."""
 _MOST_KEPT, _FEWEST_KEPT = 2048, 384
 _BYTES_FOR_DRAWS = 400e6
 _MARKS_IN_FIRST_ROUND = 6e6
@@ -113,7 +115,7 @@ def sample(
 def sample_briefly(
     problem: Problem, groups: Integers, seed: int, on_iterations: Callable[[int], None]
 ) -> Posterior:
-    """Two short chains: enough for posterior means that compare numbers of dimensions."""
+    """Two short chains: enough for posterior means that only prepare the main fit."""
     chains, store = Chains(problem, groups, seed, 2), _Store(problem, 2, False, False)
     chains.warm_up(on_iterations)
     store.fill(chains, WARMUP, on_iterations)

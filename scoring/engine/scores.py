@@ -13,7 +13,7 @@ from scoring.engine.results import Scores
 from scoring.engine.work import Work, starts_of, terms
 
 
-def _model_scores(work: Work, counted: Booleans) -> Answers:
+def _model_scores(work: Work, counted: Booleans, with_positions: bool) -> Answers:
     """The totals, over the counted cells, of the average rater of whichever group marked each."""
     marks, calibration = work.marks, work.calibration
     groups = np.empty(counted.shape, np.int32)
@@ -25,27 +25,41 @@ def _model_scores(work: Work, counted: Booleans) -> Answers:
     groups[examinee, task] = group[group > 0, None]
     groups[examinee, task, criterion] = group[group > 0]
     examinee, task, criterion = np.nonzero(counted)
-    average = (values[groups[counted]] for values in calibration.average_raters)
+    severity, consistency, reach = (
+        values[groups[counted]] for values in calibration.average_raters
+    )
     weight = marks.task_weights[task] * marks.criterion_weights[criterion]
     count, halo = marks.examinee_count, np.full(len(weight), calibration.curves.spreads[MARKING])
     return work.answer(
         Questions(
             starts=np.arange(count + 1),
-            terms=terms(starts_of(examinee, count), task, criterion, *average, halo, weight),
+            terms=terms(
+                starts_of(examinee, count),
+                task,
+                criterion,
+                severity,
+                consistency,
+                halo,
+                reach,
+                weight,
+            ),
             common_noise=np.zeros(count),
             rater_doubt=work.rater_doubt,
-        )
+        ),
+        with_positions=with_positions,
     )
 
 
-def scores_of(work: Work, examinees: tuple[str, ...]) -> tuple[Scores, Answers]:
+def scores_of(
+    work: Work, examinees: tuple[str, ...], with_positions: bool = False
+) -> tuple[Scores, Answers]:
     totals = RawScores.of(work.marks)
     raw, lowest, highest, has_marks = totals.raw, totals.lowest, totals.highest, totals.has_marks
     parts = corrections(work, totals.own_share, totals.share)
     correction = np.bincount(parts.examinee, parts.points, len(examinees))
     # The kernels work in 32 bits, whose rounding must not show as a correction.
     correction[np.abs(correction) < 1e-6 * (highest - lowest)] = 0
-    answers = _model_scores(work, totals.counted)
+    answers = _model_scores(work, totals.counted, with_positions)
     model = np.where(has_marks, answers.totals[:, :3].T.clip(lowest, highest), np.nan)
     scores = Scores(
         examinees=examinees,

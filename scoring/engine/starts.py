@@ -65,6 +65,7 @@ class Starts:
         natural[at.tasks : at.spreads] *= 0.2
         natural[at.severity : at.consistency] *= min(spreads[SEVERITY], 0.4)
         natural[at.consistency : at.theta] *= 0.1
+        natural[at.reach : at.reach + len(model.fixed_reach)] = np.log(model.fixed_reach)
         to_state(at, problem.prior, natural, state)
         return state
 

@@ -1,20 +1,31 @@
 """What a fit says about its raters, criteria and spreads."""
 
+from dataclasses import replace
+from typing import Any
+
 import numpy as np
 
-from evenmark.arrays import Floats, Integers
+from evenmark.arrays import Floats
 from scoring.engine.calibration import Calibration
+from scoring.engine.flags import flags_of
+from scoring.engine.habits import Measured
 from scoring.engine.kernels.corrections import add_typical_totals
 from scoring.engine.kernels.structures import MARKING, SCRIPT
 from scoring.engine.marks import Marks
 from scoring.engine.posterior import Posterior
 from scoring.engine.results import CriterionFit, Estimates, Raters, Spread
+from scoring.engine.work import Work
 
-SEVERITY_THAT_MATTERS = 0.05
-"""As a share of the range of a script's total."""
-CONSISTENCY_THAT_MATTERS = 2 / 3
-FEWEST_MARKINGS_FOR_A_FLAG = 3
-_SPREAD_NAMES = ("severity", "consistency", "halo", "cohort", "script", "criterion", "marking")
+_SPREAD_NAMES = (
+    "severity",
+    "consistency",
+    "halo",
+    "reach",
+    "cohort",
+    "script",
+    "criterion",
+    "marking",
+)
 _VALUES_TO_SUMMARISE = 4_000_000
 
 
@@ -33,87 +44,87 @@ def _typical_totals(
     severity: Floats,
     log_consistency: Floats,
     log_halo: Floats,
+    log_reach: Floats,
 ) -> Floats:
     """For draws shaped (draw, rater), the mean total of a script of the tasks that each marked."""
     curves, totals = calibration.curves, np.zeros(severity.shape, np.float32)
     variances = np.diag(calibration.cell_covariance)
     for task, shares in enumerate(task_shares.T):
         own = shares > 0
-        shifted = np.ascontiguousarray(severity[:, own] + curves.task_difficulties[task], "f4")
         slopes = np.ascontiguousarray(np.exp(log_consistency[:, own]), "f4")
         halos = np.ascontiguousarray(curves.spreads[MARKING] * np.exp(log_halo[:, own]), "f4")
+        reaches = np.ascontiguousarray(np.exp(log_reach[:, own]), "f4")
+        shifted = np.ascontiguousarray(
+            (severity[:, own] + curves.task_difficulties[task]) / reaches, "f4"
+        )
         weights = marks.task_weights[task] * marks.criterion_weights * marks.task_criteria[task]
         found = np.zeros_like(shifted)
-        add_typical_totals(curves, variances, weights, shifted, slopes, halos, found)
+        add_typical_totals(
+            curves, variances, weights, shifted, slopes * reaches, halos / reaches, reaches, found
+        )
         totals[:, own] += found * shares[own]
     return totals
 
 
 def summarise_raters(
-    posterior: Posterior, calibration: Calibration, reference: str | None
+    posterior: Posterior,
+    work: Work,
+    reference: str | None,
+    set_aside: tuple[str, ...],
+    spreads: Floats,
+    log_halo: Measured,
+    drift: Measured,
 ) -> Raters:
     """Each rater against their group's average, or against the reference rater in its group."""
-    marks, groups = posterior.problem.marks, posterior.groups
+    marks, calibration, groups = work.marks, work.calibration, posterior.groups
     # Whole vectors of draws, and fewer of them where raters are many.
     stride = 2 ** int(np.clip(np.log2(posterior.severity.size / _VALUES_TO_SUMMARISE) + 1, 0, 3))
-    *own, steadiness = (
+    *own, log_reach_in_group, steadiness = (
         each[:, ::stride].reshape(-1, len(groups))
         for each in (
             posterior.severity,
             posterior.log_consistency,
             posterior.log_halo,
+            np.log(posterior.reach),
+            np.log(posterior.reach_in_group),
             posterior.log_steadiness_in_group,
         )
     )
-    relative = [*map(posterior.in_group, own), steadiness.copy()]
+    relative = [*map(posterior.in_group, own[:-1]), log_reach_in_group, steadiness]
     markings = np.zeros((len(groups), len(marks.rubric.tasks)), np.int64)
     np.add.at(markings, (marks.rater[marks.marking_starts], marks.task[marks.marking_starts]), 1)
     shares = markings / np.maximum(markings.sum(1, keepdims=True), 1)
     blank = np.where(groups > 0, 0, np.nan).astype(np.float32)
     totals = _typical_totals(calibration, marks, shares, *own) + blank
 
-    def compared() -> tuple[Estimates, Estimates]:
+    def compared() -> dict[str, Any]:
         standard = (mine - apart for mine, apart in zip(own, relative, strict=False))
         fair = _typical_totals(calibration, marks, shares, *standard)
-        return estimates(fair - totals), estimates(np.exp(relative[-1]) + blank)
+        return {
+            "severity": estimates(relative[0] + blank),
+            "severity_points": estimates(fair - totals),
+            "consistency": estimates(np.exp(relative[-1]) + blank),
+        }
 
-    points, consistency = compared()
-    flags = _flags(marks, groups, markings, shares, points, consistency)
-    if reference is not None:
-        index = calibration.rater_ids.index(reference)
-        for draws in relative:
-            draws[:, groups == groups[index]] -= draws[:, [index]]
-        points, consistency = compared()
-    severity = estimates(relative[0] + blank)
-    return Raters(
-        calibration.rater_ids, markings.sum(1), groups, severity, points, consistency, flags
+    halo = log_halo.estimates()
+    raters = Raters(
+        raters=calibration.rater_ids,
+        markings=markings.sum(1),
+        linked_group=groups,
+        spread=estimates(spreads + blank),
+        halo=Estimates(np.exp(halo.mean), np.exp(halo.lower), np.exp(halo.upper)),
+        drift_points=drift.estimates(),
+        flags=(),
+        set_aside=set_aside,
+        **compared(),
     )
-
-
-def _flags(
-    marks: Marks,
-    groups: Integers,
-    markings: Integers,
-    shares: Floats,
-    points: Estimates,
-    consistency: Estimates,
-) -> tuple[tuple[str, ...], ...]:
-    """A flag is a claim about a colleague, so it needs both evidence and a size that matters."""
-    ranges = marks.criterion_weights * [c.maximum - c.minimum for c in marks.rubric.criteria]
-    matters = SEVERITY_THAT_MATTERS * shares @ (marks.task_weights * (marks.task_criteria @ ranges))
-    # One unnaturally steady rater raises the average, but not the median.
-    order, sizes = np.lexsort([consistency.mean, groups]), np.bincount(groups)
-    middle = consistency.mean[order][(sizes.cumsum() - sizes + sizes // 2)[groups]]
-    erratic = consistency.mean <= CONSISTENCY_THAT_MATTERS * np.minimum(middle, 1)
-    raised = {
-        "severe": (points.lower > 0) & (points.mean >= matters),
-        "lenient": (points.upper < 0) & (points.mean <= -matters),
-        "inconsistent": (consistency.upper < 1) & erratic,
-    }
-    return tuple(
-        tuple(name for name in raised if raised[name][r] and count >= FEWEST_MARKINGS_FOR_A_FLAG)
-        for r, count in enumerate(markings.sum(1))
-    )
+    raters = replace(raters, flags=flags_of(raters, shares @ marks.script_ranges, log_halo, drift))
+    if reference is None:
+        return raters
+    index = calibration.rater_ids.index(reference)
+    for draws in relative:
+        draws[:, groups == groups[index]] -= draws[:, [index]]
+    return replace(raters, **compared())
 
 
 def summarise_criteria(calibration: Calibration) -> tuple[CriterionFit, ...]:

@@ -17,9 +17,15 @@ from scoring.engine.kernels.positions import lone_variance, place_cells
 from scoring.engine.kernels.posterior import to_state
 from scoring.engine.kernels.rater_moves import move_raters
 from scoring.engine.kernels.response import blurred, mark_moments
-from scoring.engine.kernels.scale_moves import move_ability_units, move_origins, move_rater_unit
+from scoring.engine.kernels.scale_moves import (
+    move_ability_units,
+    move_origins,
+    move_rater_unit,
+    move_reach_unit,
+)
 from scoring.engine.kernels.structures import (
     MARKING,
+    REACH,
     SEVERITY,
     Blocks,
     Chain,
@@ -46,27 +52,32 @@ def _record_scores(
     """Each examinee's expected total from their linked group's average rater."""
     natural, groups = work.natural, scoring.groups
     size = -(-groups // WIDTH) * WIDTH
-    averages = np.zeros(2 * size, np.float32)
+    averages = np.zeros(3 * size, np.float32)
     for rater in range(len(scoring.rater_groups)):
         group = scoring.rater_groups[rater]
         averages[group] += natural[at.severity + rater] * scoring.rater_shares[rater]
         averages[size + group] += natural[at.consistency + rater] * scoring.rater_shares[rater]
+        reach = math.exp(natural[at.reach + rater]) if at.cohort > at.reach else 1.0
+        averages[2 * size + group] += reach * scoring.rater_shares[rater]
     for group in range(groups):
         averages[size + group] = math.exp(averages[size + group])
     halo, total = natural[at.spreads + MARKING] ** 2, lanes.repeat(0.0)
     for slot in range(len(blocks.slot_block)):
         place_cells(blocks, at, prior, state, work, slot)
         severity = lanes.gather(averages, 0, size, scoring.slot_groups, slot * WIDTH)
-        noise = halo + lone_variance(blocks, at, natural, slot)
-        slope = blurred(
-            lanes.gather(averages, size, size, scoring.slot_groups, slot * WIDTH), noise
-        )
+        severity += natural[at.tasks + blocks.slot_task[slot]]
+        reach = lanes.gather(averages, 2 * size, size, scoring.slot_groups, slot * WIDTH)
+        reach = lanes.maximum(reach, 1e-6)
+        noise = halo / (reach * reach) + lone_variance(blocks, at, natural, slot)
+        consistency = lanes.gather(averages, size, size, scoring.slot_groups, slot * WIDTH)
+        slope = blurred(consistency * reach, noise)
         weight, first = lanes.load(scoring.slot_weights, slot * WIDTH), blocks.slot_cells[slot]
         for cell in range(first, blocks.slot_cells[slot + 1]):
             j = blocks.cell_criterion[cell]
             mean, _ = mark_moments(
-                lanes.load(work.cell_positions, (cell - first) * WIDTH) - severity,
+                lanes.load(work.cell_positions, (cell - first) * WIDTH) - severity / reach,
                 slope * natural[j * at.width] if prior.loading_is_slope else slope,
+                reach,
                 natural[j * at.width + at.dimensions :],
                 scoring.level_values[j, : prior.threshold_counts[j] + 1],
             )
@@ -107,6 +118,8 @@ def advance(
         move_spreads(rng, at, prior, state, natural)
         move_origins(rng, at, prior, state, natural)
         move_rater_unit(rng, at, prior, natural)
+        if prior.spread_members[REACH]:
+            move_reach_unit(rng, at, prior, natural)
         if prior.loadings_are_free:
             move_ability_units(rng, at, prior, state, natural)
             move_dimensions(rng, at, prior, state, natural)

@@ -21,10 +21,10 @@ from scoring.engine.kernels import lanes
 from scoring.engine.kernels.compiled import inlined, inner, kernel
 from scoring.engine.kernels.lanes import WIDTH, Lanes
 from scoring.engine.kernels.quadrature import average, nodes
-from scoring.engine.kernels.response import expected_mark
+from scoring.engine.kernels.response import expected_mark, handicap
 from scoring.engine.kernels.structures import Curves, Panels, Terms
 
-_REACH = 7.5
+_FURTHEST = 7.5
 _LANE_NUMBERS = np.arange(WIDTH, dtype=np.float32)
 
 
@@ -40,9 +40,9 @@ def _expected(
     curves: Curves, quality: Quality, terms: Terms, n: int, g: Lanes, blurred: bool
 ) -> tuple[Lanes, Lanes]:
     task, j = terms.task[n], terms.criterion[n]
-    position = quality.slopes[task, j] * g - (terms.severity[n] + curves.task_difficulties[task])
+    position = quality.slopes[task, j] * g - handicap(curves, terms, n)
     noise = quality.noise[task, j] + terms.halo[n] ** 2
-    return expected_mark(curves, j, position, terms.consistency[n], noise * blurred)
+    return expected_mark(curves, j, position, terms.consistency[n], terms.reach[n], noise * blurred)
 
 
 @inner
@@ -80,7 +80,7 @@ def correct_marks(
     for script in range(len(raw)):
         first, stop = own.starts[script], own.starts[script + 1]
         shrinkage = _shrinkage(curves, quality, own, marking, first, stop)
-        low, spacing, g = -_REACH, 2 * _REACH / (WIDTH - 1), 0.0
+        low, spacing, g = -_FURTHEST, 2 * _FURTHEST / (WIDTH - 1), 0.0
         for _ in range(3):
             tried = low + spacing * lanes.load(_LANE_NUMBERS, 0)
             excess = shrinkage * tried - raw[script]
@@ -95,14 +95,14 @@ def correct_marks(
             g, spacing = low + spacing * min(max(part, 0.0), 1.0), spacing / (WIDTH - 1)
         for n in range(first, stop):
             task, j, panel = own.task[n], own.criterion[n], group[n] * WIDTH
-            position = quality.slopes[task, j] * g - curves.task_difficulties[task]
             severity, slope = (
                 lanes.load(panels.severity, panel),
                 lanes.load(panels.consistency, panel),
             )
-            halo = lanes.load(panels.halo, panel)
+            halo, reach = lanes.load(panels.halo, panel), lanes.load(panels.reach, panel)
+            position = quality.slopes[task, j] * g - curves.task_difficulties[task] / reach
             noise = quality.noise[task, j] + halo * halo
-            usual, _ = expected_mark(curves, j, position - severity, slope, noise)
+            usual, _ = expected_mark(curves, j, position - severity, slope, reach, noise)
             theirs, _ = _expected(curves, quality, own, n, lanes.repeat(g), True)
             out[n] = own.weight[n] * lanes.total((usual - theirs) * lanes.load(panels.share, panel))
 
@@ -115,14 +115,18 @@ def add_typical_totals(
     severity: Floats,
     consistency: Floats,
     halo: Floats,
+    reach: Floats,
     out: Floats,
 ) -> None:
-    """Add what such raters give a script on average. The last four hold whole vectors."""
+    """Add what such raters give a script on average. The last five hold whole vectors."""
     for entry in range(0, out.size, WIDTH):
         position, slope = 0.0 - lanes.load(severity, entry), lanes.load(consistency, entry)
         totals, spread = lanes.load(out, entry), lanes.load(halo, entry)
+        own_reach = lanes.load(reach, entry)
         for j in range(len(weights)):
             if weights[j] != 0:
                 noise = variances[j] + spread * spread
-                totals += weights[j] * expected_mark(curves, j, position, slope, noise)[0]
+                totals += (
+                    weights[j] * expected_mark(curves, j, position, slope, own_reach, noise)[0]
+                )
         lanes.store(out, entry, totals)

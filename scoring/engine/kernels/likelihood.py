@@ -9,7 +9,7 @@ from scoring.engine.kernels import lanes
 from scoring.engine.kernels.compiled import inlined, inner
 from scoring.engine.kernels.functions import add_to, scatter
 from scoring.engine.kernels.lanes import WIDTH, Lanes, load, read, repeat, store
-from scoring.engine.kernels.positions import cell_effects, place_marks, row_halos
+from scoring.engine.kernels.positions import cell_effects, place_marks, row_halos, row_narrowness
 from scoring.engine.kernels.response import level_terms
 from scoring.engine.kernels.structures import (
     CELL,
@@ -39,8 +39,9 @@ def _weigh_marks(terms: Floats, stop: int, with_value: bool) -> float:
 
 @inlined
 def _pass_to_thresholds(
-    blocks: Blocks, sums: Floats, first: int, vector: int, by_floor: Lanes, by_ceiling: Lanes
+    blocks: Blocks, sums: Floats, first: int, vector: int, pulls: tuple[Lanes, Lanes]
 ) -> None:
+    by_floor, by_ceiling = pulls
     k, stop = read(blocks.spans, 2 * vector), read(blocks.spans, 2 * vector + 1)
     steps_up = load(blocks.levels, vector * WIDTH) - k
     is_below = steps_up == 0.0
@@ -88,7 +89,6 @@ def _pass_from_cells(
                 add_to(work.lane_sums, (row + d) * WIDTH, pull * load(state, theta + d * WIDTH))
         if stop > effects:
             _pass_to_effect(state, gradient, work, effects + cell * WIDTH, at.spreads + CELL, pull)
-    add_to(work.lane_sums, (at.tasks + read(blocks.slot_task, slot)) * WIDTH, 0.0 - script_pull)
     if at.theta > at.cohort:
         block = read(blocks.slot_block, slot)
         cohorts, alike = blocks.block_cohorts, blocks.block_has_one_cohort
@@ -116,14 +116,16 @@ def _pass_from_marks(
         first, first_row = read(blocks.slot_cells, slot), read(blocks.slot_rows, slot)
         cells = read(blocks.slot_cells, slot + 1) - first
         for row in range(first_row, read(blocks.slot_rows, slot + 1)):
-            pull = tilt = repeat(0.0)
+            pull = tilt = leverage = repeat(0.0)
+            narrowness = row_narrowness(blocks, at, work, row)
             for cell in range(cells):
                 loading = read(blocks.cell_criterion, first + cell) * at.width
                 by_floor, by_ceiling = load(terms, term), load(terms, term + WIDTH)
                 by_slope = load(terms, term + 2 * WIDTH)
-                _pass_to_thresholds(
-                    blocks, sums, loading + at.dimensions, vector, by_floor, by_ceiling
-                )
+                by_thresholds = by_floor * narrowness, by_ceiling * narrowness
+                _pass_to_thresholds(blocks, sums, loading + at.dimensions, vector, by_thresholds)
+                if at.cohort > at.reach:
+                    leverage += (by_floor + by_ceiling) * load(work.mark_qualities, term // 3)
                 if prior.loading_is_slope:
                     add_to(sums, loading * WIDTH, by_slope / read(natural, loading))
                 add_to(work.cell_gradients, cell * WIDTH, by_floor + by_ceiling)
@@ -139,8 +141,12 @@ def _pass_from_marks(
                 lost = tilt * load(work.lone_shares, term // 3 - cells * WIDTH)
                 spread = at.spreads + CELL
                 add_to(sums, spread * WIDTH, lost * (-1 / read(natural, spread)))
-                tilt -= lost
-            scatter(gradient, at.severity, raters, alike, row, 0.0 - pull, room)
+                tilt, leverage = tilt - lost, leverage - lost
+            if at.cohort > at.reach:
+                scatter(gradient, at.reach, raters, alike, row, leverage, room)
+            against = 0.0 - pull * narrowness
+            add_to(sums, (at.tasks + read(blocks.slot_task, slot)) * WIDTH, against)
+            scatter(gradient, at.severity, raters, alike, row, against, room)
             scatter(gradient, at.consistency, raters, alike, row, tilt, room)
         _pass_from_cells(blocks, at, prior, state, gradient, work, slot)
 

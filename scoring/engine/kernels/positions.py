@@ -1,8 +1,9 @@
 """From the parameters to each mark's distances from the thresholds on either side of it.
 
-The position of a mark is loadings · θ + script + cell + marking − task − cohort − severity. Each of
-the three effects is its spread times a standard normal entry of the state, and the marking's is
-also multiplied by its rater's halo.
+The position of a mark is reach × quality + marking − task − severity, where the work's quality is
+loadings · θ + script + cell − cohort. Each of the three effects is its spread times a standard
+normal entry of the state, and the marking's is also multiplied by its rater's halo. The kernels
+take the reach out as a factor: it multiplies the consistency, and divides all but the quality.
 
 In a script with one marking, a cell's effect is only more noise in one mark. Where most scripts
 are so, sampling those effects would slow the spreads. Such scripts are then *lone*: their cell
@@ -27,15 +28,26 @@ from scoring.engine.kernels.structures import (
 @inlined
 def section(at: Sections, kind: int) -> tuple[int, int]:
     """Where the entries that share this spread start and stop in a state."""
-    starts = (at.severity, at.consistency, at.halo, at.cohort, at.script, at.cell, at.marking)
-    stops = (at.consistency, at.halo, at.cohort, at.theta, at.cell, at.marking, at.end)
-    return starts[kind], stops[kind]
+    shared = (at.severity, at.consistency, at.halo, at.reach, at.cohort, at.theta)
+    effects = (at.script, at.cell, at.marking, at.end)
+    if kind < SCRIPT:
+        return shared[kind], shared[kind + 1]
+    return effects[kind - SCRIPT], effects[kind - SCRIPT + 1]
 
 
 @inlined
 def row_halos(blocks: Blocks, at: Sections, work: Workspace, row: int) -> Lanes:
     raters = at.halo - at.consistency
     return gather(work.factors, raters, raters, blocks.row_raters, row * WIDTH)
+
+
+@inlined
+def row_narrowness(blocks: Blocks, at: Sections, work: Workspace, row: int) -> Lanes:
+    """One over the raters' reach."""
+    if at.cohort == at.reach:
+        return repeat(1.0)
+    start, raters = at.reach - at.consistency, at.cohort - at.reach
+    return 1.0 / gather(work.factors, start, raters, blocks.row_raters, row * WIDTH)
 
 
 @inlined
@@ -59,7 +71,7 @@ def place_cells(
     """Fill `work.cell_positions` with the quality of the slot's scripts on each criterion."""
     natural, first = work.natural, read(blocks.slot_cells, slot)
     theta = at.theta + read(blocks.slot_block, slot) * at.dimensions * WIDTH
-    script = repeat(-read(natural, at.tasks + read(blocks.slot_task, slot)))
+    script = repeat(0.0)
     if at.theta > at.cohort:
         block = read(blocks.slot_block, slot) * WIDTH
         script -= gather(natural, at.cohort, at.theta - at.cohort, blocks.block_cohorts, block)
@@ -94,7 +106,9 @@ def place_marks(
         first, first_row = read(blocks.slot_cells, slot), read(blocks.slot_rows, slot)
         cells = read(blocks.slot_cells, slot + 1) - first
         for row in range(first_row, read(blocks.slot_rows, slot + 1)):
-            shift = gather(natural, at.severity, raters, blocks.row_raters, row * WIDTH)
+            narrowness = row_narrowness(blocks, at, work, row)
+            severity = gather(natural, at.severity, raters, blocks.row_raters, row * WIDTH)
+            shift = narrowness * (severity + read(natural, at.tasks + read(blocks.slot_task, slot)))
             consistency = gather(work.factors, 0, raters, blocks.row_raters, row * WIDTH)
             if at.end > at.marking:
                 spread = read(natural, at.spreads + MARKING) * row_halos(blocks, at, work, row)
@@ -111,8 +125,10 @@ def place_marks(
                 if prior.loading_is_slope:
                     slope *= read(natural, j * at.width)
                 position = load(work.cell_positions, cell * WIDTH) - shift
-                store(work.mark_terms, term, slope * (position - floor))
-                store(work.mark_terms, term + WIDTH, slope * (position - ceiling))
+                if at.cohort > at.reach:
+                    store(work.mark_qualities, term // 3, load(work.cell_positions, cell * WIDTH))
+                store(work.mark_terms, term, slope * (position - narrowness * floor))
+                store(work.mark_terms, term + WIDTH, slope * (position - narrowness * ceiling))
                 store(work.mark_terms, term + 2 * WIDTH, slope)
                 term, vector = term + 3 * WIDTH, vector + 1
     return term

@@ -64,6 +64,14 @@ def to_natural(at: Sections, prior: Prior, state: Floats, work: Workspace) -> No
     for entry in range(at.consistency, at.cohort, WIDTH):
         logarithm = functions.clip(lanes.load(natural, entry), -20.0, 20.0)
         lanes.store(work.factors, entry - at.consistency, functions.exp(logarithm))
+    raters = at.halo - at.consistency
+    for entry in range(0, at.cohort - at.reach, WIDTH):
+        reach = lanes.load(work.factors, at.reach - at.consistency + entry)
+        lanes.store(work.factors, entry, lanes.load(work.factors, entry) * reach)
+        if at.reach > at.halo:
+            lanes.store(
+                work.factors, raters + entry, lanes.load(work.factors, raters + entry) / reach
+            )
 
 
 @inlined

@@ -12,7 +12,7 @@ from evenmark.arrays import Floats, Integers
 from scoring.engine.kernels import functions, lanes
 from scoring.engine.kernels.compiled import inner, step
 from scoring.engine.kernels.quadrature import average, nodes
-from scoring.engine.kernels.response import UNBOUNDED, level_terms
+from scoring.engine.kernels.response import UNBOUNDED, handicap, level_terms
 from scoring.engine.kernels.structures import Curves, Terms
 
 _MOST_SWEEPS = 100
@@ -21,7 +21,7 @@ _TOLERANCE = 2e-3
 
 
 @inner
-def _invert(matrix: Floats) -> float:
+def invert(matrix: Floats) -> float:
     """Invert a positive definite matrix in place, and return the log determinant that it had."""
     log_determinant, size = 0.0, len(matrix)
     for k in range(size):
@@ -62,11 +62,14 @@ def posterior_of(
     marking: Integers,
     design: Floats,
     cell_of: Integers,
+    sites: Floats,
 ) -> tuple[Floats, Floats, float, float]:
     """The posterior of the standard normal terms that the rows of `design` combine into cells.
 
     Returns their mean and covariance, the log chance of the marks from `first` to `stop`, and
     their log likelihood at the mean. The marking effects are integrated out one by one.
+    Each mark's row of `sites` gets its site's precision and pull, and its position's mean and
+    variance.
     """
     count, size = stop - first, design.shape[1]
     cell, owner = np.empty(count, np.int64), np.empty(count, np.int64)
@@ -75,11 +78,14 @@ def posterior_of(
     for n in range(count):
         task, j, level = given.task[first + n], given.criterion[first + n], levels[first + n]
         cell[n], owner[n] = cell_of[task, j], marking[first + n] - marking[first]
-        offset = given.severity[first + n] + curves.task_difficulties[task]
+        offset = handicap(curves, given, first + n)
+        narrowness = 1 / given.reach[first + n]
         slope[n] = given.consistency[first + n] * curves.discriminations[j]
         has_floor, has_ceiling = level > 0, level < curves.level_counts[j] - 1
-        floor[n] = curves.thresholds[j, level - 1] + offset if has_floor else -UNBOUNDED
-        ceiling[n] = curves.thresholds[j, level] + offset if has_ceiling else UNBOUNDED
+        floor[n] = (
+            curves.thresholds[j, level - 1] * narrowness + offset if has_floor else -UNBOUNDED
+        )
+        ceiling[n] = curves.thresholds[j, level] * narrowness + offset if has_ceiling else UNBOUNDED
         low = floor[n] if has_floor else ceiling[n] - 2
         high = ceiling[n] if has_ceiling else floor[n] + 2
         precision[n] = 0.2 * slope[n] ** 2 if has_floor or has_ceiling else 0.0
@@ -110,17 +116,17 @@ def posterior_of(
                 shared[owner[n], a] += precision[n] * design[cell[n], a]
         evidence = likelihood = 0.0
         for c in range(len(design)):
-            _add_site(covariance, linear, design[c], cell_precision[c], cell_pull[c])
+            add_site(covariance, linear, design[c], cell_precision[c], cell_pull[c])
         for m in range(markings):
             widening = 1 + halos[m] * halo_variance[m]
             halo_variance[m] = halos[m] / widening
             evidence += 0.5 * (halo_variance[m] * halo_pull[m] ** 2 - math.log(widening))
-            _add_site(
+            add_site(
                 covariance, linear, shared[m], -halo_variance[m], -halo_variance[m] * halo_pull[m]
             )
         for a in range(size):
             covariance[a, a] += 1
-        evidence -= 0.5 * _invert(covariance)
+        evidence -= 0.5 * invert(covariance)
         multiply_into(covariance, linear, mean)
         evidence += 0.5 * dot(linear, mean)
         for c in range(len(design)):
@@ -141,6 +147,8 @@ def posterior_of(
             variance = cell_variance[c] + k * (
                 1 + k * shared_variance[m] - 2 * dot(design[c], spread_shared[m])
             )
+            sites[n, 0], sites[n, 1] = precision[n], pull[n]
+            sites[n, 2], sites[n, 3] = centre, variance
             moved, fit, at_centre, precision[n], pull[n] = _refit_site(
                 centre, variance, floor[n], ceiling[n], slope[n], precision[n], pull[n]
             )
@@ -155,7 +163,7 @@ def posterior_of(
 
 
 @inner
-def _add_site(matrix: Floats, linear: Floats, row: Floats, precision: float, pull: float) -> None:
+def add_site(matrix: Floats, linear: Floats, row: Floats, precision: float, pull: float) -> None:
     for a in range(len(row)):
         if row[a] != 0:
             linear[a] += pull * row[a]

@@ -51,12 +51,12 @@ def _trade_spreads(
     rng: np.random.Generator,
     at: Sections,
     prior: Prior,
-    work: Workspace,
+    natural: Floats,
+    halos: Floats,
     means: Floats,
     within: float,
 ) -> None:
     """Turn the two spreads about the origin: raters of few markings fix only their joint size."""
-    natural, halos = work.natural, work.factors[at.halo - at.consistency :]
     severity, marking = float(natural[at.spreads + SEVERITY]), float(natural[at.spreads + MARKING])
     current = _log_spread_density(prior, halos, means, within, severity, marking)
     width = 2 / math.sqrt(prior.spread_members[MARKING] - prior.raters + 1)
@@ -92,10 +92,10 @@ def _redraw_halos(
                 kept[r] = factor
     # Only the priors tell the spread of the marking effects from the size of all the halos.
     grown = float(natural[at.spreads + MARKING] / prior.spread_sds[MARKING]) ** 2
-    pull = precision * sum_of(natural, at.halo, at.cohort, any_int(WIDTH))
+    pull = precision * sum_of(natural, at.halo, at.reach, any_int(WIDTH))
     t = draw_log_stretch(rng, (grown, 0.0, 0.0, pull + 1, precision * prior.raters), prior.raters)
     natural[at.spreads + MARKING] *= math.exp(t)
-    shift(natural, prior, at.halo, at.cohort, any_int(WIDTH), -t)
+    shift(natural, prior, at.halo, at.reach, any_int(WIDTH), -t)
 
 
 @step
@@ -110,7 +110,9 @@ def move_raters(
 ) -> None:
     """Redraw the two spreads, the severities and the halos. Leaves `work.factors` stale."""
     natural, counts, size = work.natural, prior.rater_markings, len(prior.rater_markings)
-    severities, halos = natural[at.severity : at.consistency], work.factors[size:]
+    severities, halos = natural[at.severity : at.consistency], np.empty(size, np.float32)
+    for entry in range(0, size, WIDTH):
+        lanes.store(halos, entry, functions.exp(lanes.load(natural, at.halo + entry)))
     means, squares = np.zeros(size, np.float32), np.zeros(size, np.float32)
     raters, alike, room = blocks.row_raters, blocks.row_has_one_rater, work.row_gradients
     for row in range(len(raters)):
@@ -125,7 +127,7 @@ def move_raters(
         within += squares[r] * before**2
         differences[r] = before * halos[r] * means[r] - severities[r]
     if prior.spread_sds[MARKING] > 0:
-        _trade_spreads(rng, at, prior, work, differences, within)
+        _trade_spreads(rng, at, prior, natural, halos, differences, within)
 
     severity, marking = float(natural[at.spreads + SEVERITY]), float(natural[at.spreads + MARKING])
     fill_normal(rng, noise[: -(-size // 32) * 32])

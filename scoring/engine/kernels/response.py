@@ -1,6 +1,6 @@
 """The graded response model for one mark: the one place where its probabilities are written.
 
-A rater gives level k or more with chance logistic(slope · (position − threshold k)).
+A rater gives level k or more with chance logistic(slope · (position − threshold k / reach)).
 """
 
 from evenmark.arrays import Floats
@@ -8,7 +8,7 @@ from scoring.engine.kernels import lanes
 from scoring.engine.kernels.compiled import inlined
 from scoring.engine.kernels.functions import exp, log, logistic
 from scoring.engine.kernels.lanes import Lanes
-from scoring.engine.kernels.structures import Curves
+from scoring.engine.kernels.structures import Curves, Terms
 
 UNBOUNDED = 1e3
 """Stands for the infinite thresholds below the lowest level and above the highest."""
@@ -55,13 +55,19 @@ def noise_share(blurred_slope: Lanes, variance: Lanes) -> Lanes:
 
 
 @inlined
+def chance_above(position: Lanes, slope: Lanes, narrowness: Lanes, threshold: float) -> Lanes:
+    return logistic(slope * (position - narrowness * threshold))
+
+
+@inlined
 def mark_moments(
-    position: Lanes, slope: Lanes, thresholds: Floats, values: Floats
+    position: Lanes, slope: Lanes, reach: Lanes, thresholds: Floats, values: Floats
 ) -> tuple[Lanes, Lanes]:
     """The mean and variance of a mark whose levels are worth `values`."""
     mean = square = lanes.repeat(0.0)
+    narrowness = 1.0 / reach
     for k in range(len(values) - 1):
-        chance = logistic(slope * (position - thresholds[k]))
+        chance = chance_above(position, slope, narrowness, thresholds[k])
         lower, upper = values[k] - values[0], values[k + 1] - values[0]
         mean += chance * (upper - lower)
         square += chance * (upper * upper - lower * lower)
@@ -69,10 +75,18 @@ def mark_moments(
 
 
 @inlined
+def handicap(curves: Curves, terms: Terms, n: int) -> float:
+    """What the rater's severity and the task's difficulty take from a term's position."""
+    return float(terms.severity[n] + curves.task_difficulties[terms.task[n]] / terms.reach[n])
+
+
+@inlined
 def expected_mark(
-    curves: Curves, j: int, position: Lanes, consistency: Lanes, noise: Lanes
+    curves: Curves, j: int, position: Lanes, consistency: Lanes, reach: Lanes, noise: Lanes
 ) -> tuple[Lanes, Lanes]:
     """A mark's mean and variance on criterion j, where the position has this much more variance."""
     slope = blurred(lanes.repeat(consistency * curves.discriminations[j]), noise)
     values = curves.level_values[j, : curves.level_counts[j]]
-    return mark_moments(lanes.repeat(position), slope, curves.thresholds[j], values)
+    return mark_moments(
+        lanes.repeat(position), slope, lanes.repeat(reach), curves.thresholds[j], values
+    )

@@ -10,16 +10,17 @@ import numpy as np
 
 from evenmark.arrays import Floats
 from scoring.engine.kernels import lanes
-from scoring.engine.kernels.compiled import any_int, inner, step
+from scoring.engine.kernels.compiled import any_bool, any_int, inner, step
 from scoring.engine.kernels.draws import draw_log_stretch, draw_shift
-from scoring.engine.kernels.functions import add_to
+from scoring.engine.kernels.functions import add_to, exp
 from scoring.engine.kernels.lanes import WIDTH
-from scoring.engine.kernels.positions import section
 from scoring.engine.kernels.posterior import loading_centre
 from scoring.engine.kernels.structures import (
     COHORT,
     CONSISTENCY,
     LOG_KINDS,
+    MARKING,
+    REACH,
     SCRIPT,
     SEVERITY,
     SPREADS,
@@ -75,25 +76,45 @@ def _trade_with_thresholds(
 
 
 @step
+def _trade_cohorts(rng: np.random.Generator, at: Sections, prior: Prior, natural: Floats) -> None:
+    """Shift the cohorts against the thresholds. Severities take up what their reaches add."""
+    variance = float(natural[at.spreads + COHORT]) ** 2
+    precision = prior.spread_members[COHORT] / variance
+    pull = -sum_of(natural, at.cohort, at.theta, any_int(WIDTH)) / variance
+    for entry in range(0, at.cohort - at.reach, WIDTH):
+        rates = 1.0 - exp(lanes.load(natural, at.reach + entry))
+        own = float(natural[at.spreads + SEVERITY]) ** -2
+        precision += own * lanes.total(rates * rates)
+        pull -= own * lanes.total(rates * lanes.load(natural, at.severity + entry))
+    amount = _trade_with_thresholds(rng, at, prior, natural, precision, pull, any_int(-1))
+    shift(natural, prior, at.cohort, at.theta, any_int(WIDTH), amount)
+    for entry in range(0, at.cohort - at.reach, WIDTH):
+        rates = 1.0 - exp(lanes.load(natural, at.reach + entry))
+        add_to(natural, at.severity + entry, amount * rates)
+
+
+@step
 def move_origins(
     rng: np.random.Generator, at: Sections, prior: Prior, state: Floats, natural: Floats
 ) -> None:
     """Shift the thresholds against each dimension, and against raters, cohorts and tasks."""
     stride = at.dimensions * WIDTH
-    for d in range(at.dimensions):
+    # No one shift of the thresholds makes up for abilities that raters see with different reaches.
+    for d in range(at.dimensions if at.cohort == at.reach else 0):
         start = at.theta + d * WIDTH
         pull = -sum_of(state, start, at.script, stride)
         amount = _trade_with_thresholds(rng, at, prior, natural, float(prior.examinees), pull, d)
         shift(state, prior, start, at.script, stride, amount)
     everything = any_int(-1)
-    for kind in (SEVERITY, COHORT):
-        variance = float(natural[at.spreads + kind]) ** 2
-        if variance > 0:
-            start, stop = section(at, kind)
-            precision = prior.spread_members[kind] / variance
-            pull = -sum_of(natural, start, stop, any_int(WIDTH)) / variance
-            amount = _trade_with_thresholds(rng, at, prior, natural, precision, pull, everything)
-            shift(natural, prior, start, stop, any_int(WIDTH), amount)
+    variance = float(natural[at.spreads + SEVERITY]) ** 2
+    if variance > 0:
+        pull = -sum_of(natural, at.severity, at.consistency, any_int(WIDTH)) / variance
+        amount = _trade_with_thresholds(
+            rng, at, prior, natural, prior.raters / variance, pull, everything
+        )
+        shift(natural, prior, at.severity, at.consistency, any_int(WIDTH), amount)
+    if at.theta > at.cohort:
+        _trade_cohorts(rng, at, prior, natural)
     if prior.tasks > 1:
         tasks, variance = natural[at.tasks : at.spreads], prior.task_sd**2
         amount = _trade_with_thresholds(
@@ -131,7 +152,15 @@ def multiply_loadings(
 
 
 @inner
-def _difficulty_terms(at: Sections, prior: Prior, natural: Floats) -> tuple[float, float, int]:
+def _is_stretched(prior: Prior, kind: int, with_quality: bool) -> bool:
+    is_meant = kind not in LOG_KINDS if with_quality else kind in (SEVERITY, MARKING)
+    return bool(is_meant and prior.spread_sds[kind] > 0)
+
+
+@inner
+def _difficulty_terms(
+    at: Sections, prior: Prior, natural: Floats, with_quality: bool
+) -> tuple[float, float, int]:
     """The priors' terms in e²ᵗ and eᵗ, and the Jacobian's, for `_stretch_difficulties`."""
     grown = crossed = 0.0
     members = 0
@@ -146,7 +175,7 @@ def _difficulty_terms(at: Sections, prior: Prior, natural: Floats) -> tuple[floa
             grown += (natural[entry] / prior.task_sd) ** 2
             members += 1
     for kind in range(SPREADS):
-        if kind not in LOG_KINDS and prior.spread_sds[kind] > 0:
+        if _is_stretched(prior, kind, with_quality):
             grown += (natural[at.spreads + kind] / prior.spread_sds[kind]) ** 2
             members += 1
     spread = natural[at.spreads + SEVERITY]
@@ -157,18 +186,20 @@ def _difficulty_terms(at: Sections, prior: Prior, natural: Floats) -> tuple[floa
 
 
 @inner
-def _stretch_difficulties(at: Sections, prior: Prior, natural: Floats, factor: float) -> None:
-    """Multiply the thresholds, the tasks, the severities, the cohorts and the sampled spreads."""
+def _stretch_difficulties(
+    at: Sections, prior: Prior, natural: Floats, factor: float, with_quality: bool
+) -> None:
+    """Multiply the thresholds, tasks, severities and halos, and if asked the work's effects."""
     for j in range(len(prior.threshold_counts)):
         for k in range(prior.threshold_counts[j]):
             natural[j * at.width + at.dimensions + k] *= factor
     for entry in range(at.tasks, at.spreads):
         natural[entry] *= factor
     for kind in range(SPREADS):
-        if kind not in LOG_KINDS and prior.spread_sds[kind] > 0:
+        if _is_stretched(prior, kind, with_quality):
             natural[at.spreads + kind] *= factor
     multiply(natural, at.severity, at.consistency, factor)
-    multiply(natural, at.cohort, at.theta, factor)
+    multiply(natural, at.cohort, at.theta, factor if with_quality else 1.0)
 
 
 @step
@@ -187,10 +218,27 @@ def move_rater_unit(rng: np.random.Generator, at: Sections, prior: Prior, natura
     if prior.loading_is_slope:
         t = draw_shift(rng, precision, pull)
     else:
-        grown, crossed, members = _difficulty_terms(at, prior, natural)
+        grown, crossed, members = _difficulty_terms(at, prior, natural, any_bool(True))
         t = draw_log_stretch(rng, (grown, crossed, 0.0, pull + members, precision), members)
-        _stretch_difficulties(at, prior, natural, math.exp(t))
+        _stretch_difficulties(at, prior, natural, math.exp(t), any_bool(True))
     multiply_loadings(at, prior, natural, first, at.dimensions, math.exp(t))
+    shift(natural, prior, at.consistency, at.halo, any_int(WIDTH), -t)
+
+
+@step
+def move_reach_unit(rng: np.random.Generator, at: Sections, prior: Prior, natural: Floats) -> None:
+    """As `move_rater_unit`, but the reaches take the factor in place of the work's quality."""
+    if prior.spread_sds[MARKING] == 0 and natural[at.spreads + MARKING] != 0:
+        return
+    of_reach = float(natural[at.spreads + REACH]) ** -2
+    of_consistency = float(natural[at.spreads + CONSISTENCY]) ** -2
+    pull = of_consistency * sum_of(natural, at.consistency, at.halo, any_int(WIDTH))
+    pull -= of_reach * sum_of(natural, at.reach, at.cohort, any_int(WIDTH))
+    grown, crossed, members = _difficulty_terms(at, prior, natural, any_bool(False))
+    terms = (grown, crossed, 0.0, pull + members, (of_reach + of_consistency) * prior.raters)
+    t = draw_log_stretch(rng, terms, members)
+    _stretch_difficulties(at, prior, natural, math.exp(t), any_bool(False))
+    shift(natural, prior, at.reach, at.cohort, any_int(WIDTH), t)
     shift(natural, prior, at.consistency, at.halo, any_int(WIDTH), -t)
 
 
@@ -205,7 +253,7 @@ def move_ability_units(
             squares += lanes.load(state, entry) * lanes.load(state, entry)
         grown, crossed, members = 0.0, 0.0, 0
         if prior.loading_is_slope:
-            grown, crossed, members = _difficulty_terms(at, prior, natural)
+            grown, crossed, members = _difficulty_terms(at, prior, natural, any_bool(True))
         grown, members = grown + lanes.total(squares), members + prior.examinees
         precision, pull = loading_terms(at, prior, natural, d, d + 1)
         factor = math.exp(
@@ -215,4 +263,4 @@ def move_ability_units(
             lanes.store(state, entry, lanes.load(state, entry) * factor)
         multiply_loadings(at, prior, natural, d, d + 1, 1 / factor)
         if prior.loading_is_slope:
-            _stretch_difficulties(at, prior, natural, factor)
+            _stretch_difficulties(at, prior, natural, factor, any_bool(True))

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from evenmark.arrays import Booleans, Floats, Integers
 
-SEVERITY, CONSISTENCY, HALO, COHORT, SCRIPT, CELL, MARKING = range(7)
-SPREADS = 7
-LOG_KINDS = (CONSISTENCY, HALO)
+SEVERITY, CONSISTENCY, HALO, REACH, COHORT, SCRIPT, CELL, MARKING = range(8)
+SPREADS = 8
+LOG_KINDS = (CONSISTENCY, HALO, REACH)
 """These are logarithms of factors. The other kinds are terms of a position."""
 
 
@@ -54,6 +54,7 @@ class Sections(NamedTuple):
     severity: int
     consistency: int
     halo: int
+    reach: int
     cohort: int
     theta: int
     script: int
@@ -100,7 +101,7 @@ class Workspace(NamedTuple):
     natural: Floats
     """The parameters before `theta` as the model states them, with factors as logarithms."""
     factors: Floats
-    """Each rater's consistency, then each one's halo."""
+    """Each rater's consistency × reach, then each one's halo / reach, then each one's reach."""
     lane_sums: Floats
     floors: Floats
     ceilings: Floats
@@ -108,6 +109,8 @@ class Workspace(NamedTuple):
     lone_shares: Floats
     mark_terms: Floats
     """Three vectors for each of a tile's vectors of marks."""
+    mark_qualities: Floats
+    """The position of each of those marks' cells, if raters have a reach."""
     cell_positions: Floats
     cell_gradients: Floats
     row_gradients: Floats
@@ -197,11 +200,15 @@ class Panels(NamedTuple):
     severity: Floats
     consistency: Floats
     halo: Floats
+    reach: Floats
     share: Floats
 
 
 class Terms(NamedTuple):
-    """Marks, given or imagined, sorted by owner: those of owner n start at `starts[n]`."""
+    """Marks, given or imagined, sorted by owner: those of owner n start at `starts[n]`.
+
+    Here and in `Panels`, the reach multiplies the consistency, and divides the severity and halo.
+    """
 
     starts: Integers
     task: Integers
@@ -210,4 +217,5 @@ class Terms(NamedTuple):
     consistency: Floats
     halo: Floats
     """The standard deviation of the rater's marking effects."""
+    reach: Floats
     weight: Floats

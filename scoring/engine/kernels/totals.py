@@ -8,10 +8,11 @@ import numpy as np
 from evenmark.arrays import Booleans, Floats, Integers
 from scoring.engine.kernels import lanes
 from scoring.engine.kernels.compiled import kernel, step
+from scoring.engine.kernels.expectations import leave_out
 from scoring.engine.kernels.lanes import WIDTH
 from scoring.engine.kernels.propagation import dot, multiply_into, posterior_of
 from scoring.engine.kernels.quadrature import average, nodes
-from scoring.engine.kernels.response import expected_mark
+from scoring.engine.kernels.response import expected_mark, handicap
 from scoring.engine.kernels.structures import CELL, SCRIPT, Curves, Terms
 
 _INTERVAL = np.where(np.arange(WIDTH) % 2, 1.6448536, -1.6448536).astype(np.float32)
@@ -37,6 +38,8 @@ class Answers(NamedTuple):
     theta: Floats
     evidence: Floats
     likelihood: Floats
+    positions: Floats
+    """A row for each mark, as `leave_out` fills it; or no rows, if they are not wanted."""
 
 
 @step
@@ -86,11 +89,16 @@ def _answer(
         j = terms.criterion[n]
         row = design[cell_of[terms.task[n], j]]
         multiply_into(covariance, row, spread)
-        centre = dot(row, mean) - terms.severity[n] - curves.task_difficulties[terms.task[n]]
+        centre = dot(row, mean) - handicap(curves, terms, n)
         centres[n - first], variances[n - first] = centre, dot(row, spread)
         sd = math.sqrt(variances[n - first] + questions.common_noise[question])
         marks, _ = expected_mark(
-            curves, j, centre + sd * nodes(), terms.consistency[n], terms.halo[n] ** 2
+            curves,
+            j,
+            centre + sd * nodes(),
+            terms.consistency[n],
+            terms.reach[n],
+            terms.halo[n] ** 2,
         )
         slope = terms.weight[n] * (max(average(marks * nodes()), 0.0) / sd + 1e-9)
         steepness += slope
@@ -107,12 +115,12 @@ def _answer(
         j, centre, weight = terms.criterion[n], centres[n - first], terms.weight[n]
         along = (dot(design[cell_of[terms.task[n], j]], spread) + common * steepness) / sd
         across = max(variances[n - first] + common - along * along, 0.0)
-        blur, consistency = across + terms.halo[n] ** 2, terms.consistency[n]
-        totals += weight * expected_mark(curves, j, centre + along * nodes(), consistency, blur)[0]
+        blur, slope, reach = across + terms.halo[n] ** 2, terms.consistency[n], terms.reach[n]
+        totals += weight * expected_mark(curves, j, centre + along * nodes(), slope, reach, blur)[0]
         ends = centre + along * lanes.load(_INTERVAL, 0)
-        bounds += weight * expected_mark(curves, j, ends, consistency, blur)[0]
+        bounds += weight * expected_mark(curves, j, ends, slope, reach, blur)[0]
         anywhere = centre + math.sqrt(along * along + across) * nodes()
-        noise += weight**2 * average(expected_mark(curves, j, anywhere, consistency, 0.0)[1])
+        noise += weight**2 * average(expected_mark(curves, j, anywhere, slope, reach, 0.0)[1])
     out[0] = average(totals)
     ends = np.empty(WIDTH, np.float32)
     lanes.store(ends, 0, bounds)
@@ -141,9 +149,13 @@ def answer_questions(
         for n in range(questions.terms.starts[asked_first], questions.terms.starts[asked_stop]):
             tasks[questions.terms.task[n]] = True
         design = _design(curves, task_criteria, tasks, cell_of)
+        sites = np.empty((stop - first, 4))
         mean, covariance, answers.evidence[examinee], answers.likelihood[examinee] = posterior_of(
-            curves, given, first, stop, levels, marking, design, cell_of
+            curves, given, first, stop, levels, marking, design, cell_of, sites
         )
+        if len(answers.positions):
+            own = (given, first, marking, design, cell_of)
+            leave_out(own, sites, mean, covariance, answers.positions)
         for d in range(answers.theta.shape[1]):
             answers.theta[examinee, d] = mean[d]
         for question in range(asked_first, asked_stop):

@@ -21,6 +21,7 @@ class Truth:
     cohort: np.ndarray | float = 0.0
     """Each rater's halo, and the term of each examinee's cohort."""
     loading_is_slope: bool = False
+    reach: np.ndarray | float = 1.0
 
 
 def deal(rng, examinees, raters, each, tasks=1):
@@ -34,11 +35,11 @@ def deal(rng, examinees, raters, each, tasks=1):
 def typical(rng, examinees, raters, criteria=3, levels=5, tasks=1, loadings=None):
     """An exam like those of real life."""
     loadings = rng.uniform(1.5, 2.5, (criteria, 1)) if loadings is None else np.array(loadings)
-    reach = 1.2 * (levels - 2) ** 0.8
+    end = 1.2 * (levels - 2) ** 0.8
     return Truth(
         theta=rng.normal(size=(examinees, loadings.shape[1])),
         loadings=loadings,
-        thresholds=np.linspace(-reach, reach, levels - 1) + rng.normal(0, 0.4, (len(loadings), 1)),
+        thresholds=np.linspace(-end, end, levels - 1) + rng.normal(0, 0.4, (len(loadings), 1)),
         severity=rng.normal(0, 0.8, raters),
         consistency=rng.lognormal(0, 0.2, raters),
         task_difficulty=np.linspace(-0.5, 0.5, tasks) * (tasks > 1),
@@ -58,11 +59,11 @@ def mark(rng, truth, markings):
         ability, slope = truth.theta, slope * truth.loadings[:, 0]
     else:
         ability = truth.theta @ truth.loadings.T
-    against = truth.severity[rater] + truth.task_difficulty[task]
     position = ability[examinee] + work[examinee, task]
-    against = against + np.resize(truth.cohort, len(truth.theta))[examinee]
+    position -= np.resize(truth.cohort, len(truth.theta))[examinee, None]
+    position *= np.resize(truth.reach, len(truth.severity))[rater, None]
     halo = marking_sd * np.resize(truth.halo, len(truth.severity))[rater]
-    position += rng.normal(-against, halo)[:, None]
+    position += rng.normal(-truth.severity[rater] - truth.task_difficulty[task], halo)[:, None]
     position += rng.logistic(size=position.shape) / slope
     scores = np.sum(position[..., None] > truth.thresholds, -1)
 

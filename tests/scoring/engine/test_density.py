@@ -22,6 +22,7 @@ CASES = {
     "mgrm": ("mgrm", 3, {}),
     "default": ("evenmark", 2, {"each": [1, 2, 3], "tasks": 2}),
     "mostly single-marked": ("evenmark", 2, {"each": [1, 1, 1, 2, 3], "tasks": 2}),
+    "dealt at random": ("evenmark", 1, {"each": [1, 1, 1, 2]}),
     "cohorts": ("evenmark", 2, {"raters": 3}),
     "single-marked": ("evenmark", 1, {"each": 1}),
     "one criterion": ("evenmark", 1, {"criteria": 1}),
@@ -36,7 +37,7 @@ def problem(request):
     _, ratings = exam(1, examinees=37, **shape)
     missing = np.random.default_rng(2).random(len(ratings.score)) < 0.1
     marks = Marks.of(replace(ratings, score=np.where(missing, np.nan, ratings.score)))
-    model = model_for(name, marks)
+    model = model_for(name, marks, request.param == "dealt at random", learns_reach=True)
     return Problem.of(marks, Scales.of(marks, model.shares_scale), model, dimensions)
 
 
@@ -68,44 +69,45 @@ def criteria_of(problem, state):
 def plain_density(problem, state):
     at, marks, model, blocks = problem.at, problem.marks, problem.model, problem.layout.blocks
     loadings, bounds, value = criteria_of(problem, state)
-    tasks, spreads = state[at.tasks : at.spreads], state[at.spreads : at.spreads + 7]
+    tasks, spreads = state[at.tasks : at.spreads], state[at.spreads : at.spreads + 8]
     value -= 0.5 * (np.sum(state[at.theta :] ** 2) + np.sum(tasks**2) / model.task_sd**2)
     for spread, prior in zip(spreads, model.spreads, strict=True):
         value -= 0.5 * (spread / prior.scale) ** 2 if prior.is_learned else 0
-    bounds_of = (at.severity, at.consistency, at.halo, at.cohort, at.theta)
-    own_spreads = np.repeat(spreads[:4], np.diff(bounds_of))
+    bounds_of = (at.severity, at.consistency, at.halo, at.reach, at.cohort, at.theta)
+    own_spreads = np.repeat(spreads[:5], np.diff(bounds_of))
     widths = np.sqrt(1 + problem.prior.information * own_spreads**2)
     standard = state[at.severity : at.theta] / widths
     value -= np.sum(0.5 * standard**2 + np.log(widths))
-    severity, log_consistency, log_halo, cohort = np.split(
+    severity, log_consistency, log_halo, log_reach, cohort = np.split(
         standard * own_spreads, np.array(bounds_of[1:-1]) - at.severity
     )
 
     slot, lane = np.divmod(problem.layout.script_places[marks.script], 16)
     theta = state[at.theta : at.script].reshape(-1, at.dimensions, 16)
     theta = theta[blocks.slot_block[slot], :, lane]
-    slope = np.exp(log_consistency[marks.rater])
+    reach = np.exp(log_reach[marks.rater]) if len(log_reach) else 1
+    slope = np.exp(log_consistency[marks.rater]) * reach
     if model.loading_is_slope:
         position, slope = theta[:, 0], slope * loadings[marks.criterion, 0]
     else:
         position = np.sum(theta * loadings[marks.criterion], 1)
-    position = position - severity[marks.rater] - tasks[marks.task]
+    position = position - (severity[marks.rater] + tasks[marks.task]) / reach
     if len(cohort):
         position -= cohort[cohorts_of(marks)[marks.examinee]]
-    if model.spreads[4].scale:
-        position += spreads[4] * state[at.script + 16 * slot + lane]
-    if model.spreads[6].scale:
+    if model.spreads[5].scale:
+        position += spreads[5] * state[at.script + 16 * slot + lane]
+    if model.spreads[7].scale:
         nth = marks.marking - marks.marking[marks.script_starts][marks.script]
-        halo = spreads[6] * np.exp(log_halo[marks.rater])
+        halo = spreads[7] * np.exp(log_halo[marks.rater]) / reach
         position += halo * state[at.marking + 16 * (blocks.slot_rows[slot] + nth) + lane]
         repeated = np.bincount(marks.script, nth) > 0
         shared = repeated[marks.script] | (repeated.mean() >= 0.5)
         cell = at.cell + 16 * (blocks.slot_effects[slot] + marks.criterion) + lane
-        position[shared] += spreads[5] * state[cell[shared]]
-        slope = slope / np.sqrt(1 + ~shared * (slope * spreads[5] / 1.702) ** 2)
+        position[shared] += spreads[6] * state[cell[shared]]
+        slope = slope / np.sqrt(1 + ~shared * (slope * spreads[6] / 1.702) ** 2)
     level = marks.score.astype(int)
     at_least, above = (
-        expit(slope * (position - bounds[marks.criterion, k])) for k in (level, level + 1)
+        expit(slope * (position - bounds[marks.criterion, k] / reach)) for k in (level, level + 1)
     )
     return value + np.log(at_least - above).sum()
 

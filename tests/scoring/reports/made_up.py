@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from assessment.ratings import Criterion, Rubric, Task
+from scoring.engine import diagnoses
 from scoring.engine.options import Options
 from scoring.engine.results import (
     Candidate,
@@ -60,7 +61,27 @@ def raters(names, points, consistency, flags):
         severity=estimates(np.array(points) / 4, 0.125),
         severity_points=estimates(points, 0.5),
         consistency=estimates(consistency, 0.25),
+        spread=estimates([NAN] * size, 0),
+        halo=estimates([NAN] * size, 0),
+        drift_points=estimates([NAN] * size, 0),
         flags=tuple(flags),
+        set_aside=("",) * size,
+    )
+
+
+def no_diagnosis(raters, examinees):
+    def squares(size):
+        return diagnoses.MeanSquares(np.zeros(size, int), np.full(size, NAN), np.full(size, NAN))
+
+    nobody, nothing, unused = np.zeros(0, int), np.zeros(0), np.zeros((raters, 2, 3), int)
+    return diagnoses.Diagnosis(
+        *map(squares, (raters, 2, 1, examinees)),
+        diagnoses.Agreement(np.zeros(raters, int), np.full(raters, NAN), np.full(raters, NAN)),
+        *[diagnoses.Biases(*[nobody] * 3, *[nothing] * 3)] * 2,
+        diagnoses.LevelUse(unused, unused * 1.0),
+        diagnoses.Unexpected(*[nobody] * 4, *[nothing] * 3),
+        diagnoses.Periods(nobody, (), (), nobody, estimates([], 0)),
+        diagnoses.Links(nobody, nobody, nobody),
     )
 
 
@@ -80,6 +101,7 @@ def small(**changes):
             [1.25, 1.5, 0.5],
             [("severe",), ("lenient",), ("inconsistent",)],
         ),
+        diagnosis=no_diagnosis(3, 5),
         criteria=(
             CriterionFit("Argument", np.array([1.5]), np.array([0, 5, 10.0]), np.array([-1, 1.0])),
             CriterionFit("Style", np.array([0.75]), np.array([0, 10.0]), np.array([0.25])),
@@ -132,6 +154,7 @@ def large(examinees, rater_count, each=2, seed=0):
     given = np.clip(np.rint(random.normal(12, 3, examinees)[owner] - points[rater]), 0, 20)
     shares = points[rater] / each * random.uniform(0.8, 1, len(owner))
     return small(
+        diagnosis=no_diagnosis(rater_count, examinees),
         scores=scores(
             [f"E{n:06}" for n in range(examinees)],
             np.bincount(owner, given) / each,

@@ -1,0 +1,73 @@
+"""Find the raters whose marks no curve of the model can describe, before they distort the fit.
+
+Every curve rises with the quality of the work. A rater who read the scale backwards, or who gave
+everybody the same, would make the model conclude that the work hardly differs.
+"""
+
+import numpy as np
+
+from evenmark.arrays import Booleans, Floats, Integers
+from evenmark.errors import InputError
+from scoring.engine.marks import Marks, run_numbers, run_starts
+
+REVERSED, CONSTANT = "reversed", "constant"
+_FEWEST_SHARED, _FEWEST_VARIED = 8, 5
+_BACKWARDS = -0.3
+_EVIDENCE = 3.5
+"""Standard errors below a correlation of zero: a rater who guesses gets there once in 4,000."""
+
+
+def raters_to_set_aside(marks: Marks, ids: tuple[str, ...]) -> tuple[str, ...]:
+    """Each rater's reason, or "". Only a rater whose scripts others mostly marked too has one."""
+    part = run_numbers(marks.script, marks.rater)
+    first = run_starts(part)
+    script, rater = marks.script[first], marks.rater[first]
+    item = marks.task * len(marks.rubric.criteria) + marks.criterion
+    # About each rater's own means, so that no difference in severity looks like disagreement.
+    deviation = marks.score - _means(marks.rater * np.int64(item.max() + 1) + item, marks.score)
+    deviation /= np.maximum(marks.criterion_ranges, 1e-12)[marks.criterion]
+    totals = np.bincount(part, deviation) / np.bincount(part)
+    varies = np.bincount(marks.rater, np.abs(deviation), marks.rater_count) > 1e-9
+
+    reasons = np.full(marks.rater_count, "", object)
+    count, _, others_vary = _against_others(script, rater, totals, marks.rater_count)
+    is_judged = (count >= _FEWEST_SHARED) & (2 * count >= np.bincount(rater, minlength=len(count)))
+    reasons[is_judged & ~varies & others_vary] = CONSTANT
+    while True:
+        left = (reasons == "")[rater]
+        count, correlation, _ = _against_others(script[left], rater[left], totals[left], len(count))
+        evidence = np.arctanh(correlation.clip(-0.999, 0.999)) * np.sqrt(np.maximum(count - 3, 0))
+        evidence[~is_judged | (count < _FEWEST_SHARED) | (correlation > _BACKWARDS)] = 0
+        if evidence.min() > -_EVIDENCE:
+            return tuple(reasons.tolist())
+        suspects = np.flatnonzero(evidence <= evidence.min() + 1e-9)
+        if len(suspects) > 1:
+            raise InputError(
+                f"“{ids[suspects[0]]}” and “{ids[suspects[1]]}” put the same scripts in opposite "
+                "orders, and nobody else’s marks show who is right. One of them may have read the "
+                "scale backwards. Correct that rater’s marks, or leave them out."
+            )
+        reasons[suspects[0]] = REVERSED
+
+
+def _means(key: Integers, values: Floats) -> Floats:
+    own = np.unique(key, return_inverse=True)[1]
+    return np.asarray((np.bincount(own, values) / np.bincount(own))[own])
+
+
+def _against_others(
+    script: Integers, rater: Integers, totals: Floats, raters: int
+) -> tuple[Integers, Floats, Booleans]:
+    """Each rater's shared scripts, their correlation with the others', and whether those vary."""
+    others = np.bincount(script)[script] - 1
+    shared = others > 0
+    theirs = (np.bincount(script, totals)[script] - totals)[shared] / others[shared]
+    own, rater = totals[shared], rater[shared]
+    own, theirs = own - _means(rater, own), theirs - _means(rater, theirs)
+    products, own_squares, their_squares = (
+        np.bincount(rater, each, raters) for each in (own * theirs, own**2, theirs**2)
+    )
+    correlation = products / np.sqrt(own_squares * their_squares + 1e-30)
+    # Where nearly everybody earns full marks, a sound rater may well give nothing else.
+    varied_scripts = their_squares**2 / (np.bincount(rater, theirs**4, raters) + 1e-24)
+    return np.bincount(rater, minlength=raters), correlation, varied_scripts >= _FEWEST_VARIED
