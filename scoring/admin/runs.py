@@ -3,23 +3,22 @@
 from typing import Any
 
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django_htmx.http import HttpResponseClientRefresh
 
-from assessment.admin.stages import render_stage
 from evenmark.admin.pages import find, search_text
 from evenmark.admin.progress import progress_of
 from evenmark.admin.site import site
 from evenmark.services.jobs import recover_jobs
-from scoring.admin.start import describe_run
+from scoring.admin.run_tabs import find_result, register_run_tab, render_run
 from scoring.admin.superseded import leads_to_newer
 from scoring.models import Run
 from scoring.reports.account import explain
-from scoring.reports.page import SCRIPTS, STYLESHEETS, report_context
-from scoring.services.runs import cancel_run, latest_run, run_result
+from scoring.reports.page import report_context
+from scoring.services.runs import cancel_run, run_result
 
 STAGES = {
     "dimensions": gettext_lazy("Finding how many abilities the criteria measure"),
@@ -27,6 +26,8 @@ STAGES = {
     "sampling": gettext_lazy("Measuring each rater"),
     "scoring": gettext_lazy("Working out the scores"),
 }
+
+register_run_tab(10, gettext_lazy("Summary"), "run")
 
 
 @site.page("runs/<int:run_id>/", "run")
@@ -66,10 +67,8 @@ def cancel(request: HttpRequest, run_id: int) -> HttpResponse:
 @leads_to_newer("account")
 def account(request: HttpRequest, run_id: int) -> HttpResponse:
     """One examinee alone, on a page that can be printed or shown to them."""
-    run, code = find(request, Run, run_id), search_text(request, "id")
-    result = run_result(run)
-    if result is None:
-        raise Http404
+    run, result = find_result(request, run_id)
+    code = search_text(request, "id")
     if code not in result.scores.examinees:
         messages.error(request, _("This run has no examinee “%(id)s”.") % {"id": code})
         return redirect(run)
@@ -85,13 +84,4 @@ def account(request: HttpRequest, run_id: int) -> HttpResponse:
 
 
 def _render(request: HttpRequest, run: Run, page: str, title: str, **context: Any) -> HttpResponse:
-    latest = latest_run(run.exam)
-    shared = {
-        "newer": latest if latest and latest.number > run.number else None,
-        "run": run,
-        "options": describe_run(run),
-        "stylesheets": STYLESHEETS,
-        "scripts": SCRIPTS,
-    }
-    template = f"scoring/admin/{page}.html"
-    return render_stage(request, run.exam, "runs", template, title, **shared | context)
+    return render_run(request, run, "run", f"scoring/admin/{page}.html", title, **context)

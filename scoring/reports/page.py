@@ -20,6 +20,7 @@ from evenmark.charts.intervals import IntervalChart
 from evenmark.charts.plots import Plot
 from scoring.engine.results import Result
 from scoring.reports import charts, details, facts, listings, standalone
+from scoring.reports.contents import CHAPTERS
 from scoring.reports.figures import Figure, key_figures
 from scoring.reports.findings import Finding, findings
 from scoring.reports.listing import Listing
@@ -85,6 +86,7 @@ def standalone_report(result: Result, title: str, notes: Sequence[str] = ()) -> 
         **report_context(result),
         "title": title,
         "notes": notes,
+        "chapters": CHAPTERS,
         **standalone.assets(("scoring/report-page.css", *STYLESHEETS), SCRIPTS),
     }
     return standalone.render("scoring/report/standalone.html", context)

@@ -1,0 +1,21 @@
+"""The chapters of report.html, which match the tabs of a run in the admin."""
+
+from typing import Any, NamedTuple
+
+from django.utils.translation import gettext_lazy
+
+
+class Chapter(NamedTuple):
+    name: str
+    """Its template is scoring/report/chapters/<name>.html, and its anchor `chapter-<name>`."""
+    label: Any
+
+    @property
+    def template(self) -> str:
+        return f"scoring/report/chapters/{self.name}.html"
+
+
+CHAPTERS = (
+    Chapter("summary", gettext_lazy("Summary")),
+    Chapter("details", gettext_lazy("Technical details")),
+)
