@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: setup test demo lint lock
+.PHONY: setup test demo lint messages lock
 
 setup: $(INSTALLED)
 	$(BIN)/python -m scoring.engine.precompile
@@ -20,6 +20,10 @@ lint: $(INSTALLED)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/python manage.py makemigrations --check --dry-run --settings tests.settings
+
+# After a change to a string or its translation. Needs GNU gettext. APP=scoring does one app.
+messages: $(INSTALLED)
+	$(BIN)/python scripts/messages.py $(APP)
 
 # For maintainers, after a change of dependencies. Needs uv on the PATH.
 lock:
