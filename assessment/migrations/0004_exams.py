@@ -8,7 +8,7 @@ import assessment.models.scripts
 class Migration(migrations.Migration):
     dependencies = [
         ("evenmark_assessment", "0003_rubric_required"),
-        ("evenmark_core", "0001_initial"),
+        ("evenmark_core", "0002_exams"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
