@@ -1,20 +1,19 @@
 """Fit a model to marks, and score marks against a fit. Importing this loads numba."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from assessment.ratings import Mark, Ratings
-from evenmark.arrays import Floats, Integers
+from evenmark.arrays import Floats
 from evenmark.errors import InputError
-from evenmark.linking import linked_groups, linking_markings
-from scoring.engine import habits, summaries
+from evenmark.linking import linked_groups
+from scoring.engine.assembly import Fitted, assemble
 from scoring.engine.calibration import Calibration
 from scoring.engine.checks import check_marks, check_options
-from scoring.engine.dimensions import candidate, compare_dimensions
-from scoring.engine.fit_statistics import diagnose
+from scoring.engine.dimensions import compare_dimensions
 from scoring.engine.marks import Marks
 from scoring.engine.models import model_for, most_dimensions
 from scoring.engine.options import DEFAULT_MODEL, OnProgress, Options
@@ -23,11 +22,10 @@ from scoring.engine.predictions import predict
 from scoring.engine.problem import Problem
 from scoring.engine.progress import Reporter
 from scoring.engine.reach import Reaches
-from scoring.engine.residuals import Residuals
-from scoring.engine.results import Candidate, ExtraMarking, Predictions, Result, Scores
+from scoring.engine.results import Candidate, Predictions, Result, Scores
 from scoring.engine.sampling import sample
 from scoring.engine.scales import Scales
-from scoring.engine.scores import raw_only, scores_of
+from scoring.engine.scores import scores_of
 from scoring.engine.screening import raters_to_set_aside
 from scoring.engine.work import Work
 
@@ -114,33 +112,8 @@ def score_ratings(
     progress.part(1.0)("scoring", 0.0)
     calibration = Calibration.of(posterior, ratings.raters, is_set_aside)
     work = Work(calibration, given, calibration.raters_named(ratings.raters))
-    scores, answers = scores_of(work, ratings.examinees, with_positions=True)
-    residuals = Residuals(work, answers.positions)
-    drift, periods = habits.drift(residuals, ratings.times)
-    spreads = reaches.spreads if reaches else np.full((1, given.rater_count), np.nan)
-    log_halo = habits.log_halo(residuals)
-    raters = summaries.summarise_raters(
-        posterior, work, options.reference_rater, set_aside, spreads, log_halo, drift
-    )
-    if not convergence.converged:
-        scores, raters = raw_only(scores), replace(raters, flags=((),) * len(raters.flags))
-    result = Result(
-        options=options,
-        rubric=ratings.rubric,
-        dimensions=dimensions,
-        candidates=candidates or (candidate(problem, answers),),
-        convergence=convergence,
-        scores=scores,
-        raters=raters,
-        diagnosis=diagnose(residuals, periods),
-        criteria=summaries.summarise_criteria(calibration),
-        task_difficulty=summaries.estimates(posterior.task_difficulty),
-        spreads=summaries.summarise_spreads(posterior),
-        linked_groups=int(groups.max()),
-        extra_markings=_extra_markings(ratings, marks, groups),
-        calibration=calibration.to_json() if convergence.converged else {},
-    )
-    return Fit(result, posterior, work)
+    fitted = Fitted(posterior, convergence, work, set_aside, reaches, candidates)
+    return Fit(assemble(ratings, options, fitted), posterior, work)
 
 
 def apply_calibration(calibration: dict[str, Any], ratings: Ratings) -> Scores:
@@ -151,14 +124,3 @@ def apply_calibration(calibration: dict[str, Any], ratings: Ratings) -> Scores:
     marks = Marks.of(frozen.on_own_rubric(ratings))
     check_marks(marks)
     return scores_of(Work(frozen, marks, frozen.raters_named(ratings.raters)), ratings.examinees)[0]
-
-
-def _extra_markings(ratings: Ratings, marks: Marks, groups: Integers) -> tuple[ExtraMarking, ...]:
-    markings = (
-        column[marks.marking_starts] for column in (marks.examinee, marks.task, marks.rater)
-    )
-    examinee, task, rater = markings
-    return tuple(
-        ExtraMarking(ratings.raters[r], ratings.examinees[i], ratings.rubric.tasks[t].name)
-        for r, i, t in linking_markings(examinee, task, rater, groups)
-    )

@@ -69,6 +69,7 @@ def _typical_totals(
 def summarise_raters(
     posterior: Posterior,
     work: Work,
+    ids: tuple[str, ...],
     reference: str | None,
     set_aside: tuple[str, ...],
     spreads: Floats,
@@ -108,7 +109,7 @@ def summarise_raters(
 
     halo = log_halo.estimates()
     raters = Raters(
-        raters=calibration.rater_ids,
+        raters=ids,
         markings=markings.sum(1),
         linked_group=groups,
         spread=estimates(spreads + blank),
@@ -121,7 +122,7 @@ def summarise_raters(
     raters = replace(raters, flags=flags_of(raters, shares @ marks.script_ranges, log_halo, drift))
     if reference is None:
         return raters
-    index = calibration.rater_ids.index(reference)
+    index = ids.index(reference)
     for draws in relative:
         draws[:, groups == groups[index]] -= draws[:, [index]]
     return replace(raters, **compared())
