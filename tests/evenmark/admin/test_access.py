@@ -1,165 +1,163 @@
-"""Every URL, as everybody who should not see a course that has data in every table."""
+"""Every URL, as everybody who has no place in a course that has data in every table."""
 
 import pytest
-from django.apps import apps
-from django.urls import include, path
+from django.contrib.auth import get_user_model
+from django.urls import include, path, reverse
 
 from assessment.models import Marking
-from evenmark.admin.site import site
-from evenmark.models import Course, CourseRow, Role
+from evenmark.models import CourseRow, Role
 from evenmark.services.access import scoped
-from evenmark.services.courses import create_course, set_role
-from itembank.models import DuplicatePair, ItemVersion
-from itembank.services.acceptance import accept
-from itembank.services.exports import ExportChoices, export_bank
-from itembank.services.files import keep_image
+from evenmark.services.courses import set_role
+from evenmark_site import urls as site_urls
 from tests import factories
+from tests.evenmark.admin.walking import (
+    DESK,
+    EVERY_FIELD,
+    MODELS,
+    PAGES,
+    PUBLIC,
+    SECRET,
+    TEACHING,
+    address,
+    all_of,
+    every_row,
+    of_rows,
+    statuses,
+    undone,
+    visit,
+)
 from tests.factories import text_of, url
-from tests.scoring.reports.made_up import small
 
 urlpatterns = [path("lms/evenmark/", include("evenmark.urls"))]
 
-MODELS = [model for model in apps.get_models() if model._meta.app_label.startswith("evenmark_")]
-PAGES = [each for each in site.get_urls() if each.name not in ("login", "logout")]
-PAGES_OF_ROWS = [each for each in PAGES if each.pattern.converters]
-SECRET = "Confidential"
-MARKS = (
-    f"examinee,rater,{SECRET} A,{SECRET} B\n{SECRET} 1,{SECRET} R,1,2\n{SECRET} 2,{SECRET} R,2,1"
-)
-RUBRIC = f"criterion,levels\n{SECRET} A,1-2\n{SECRET} B,1-2"
-QUESTIONS = f"$CATEGORY: {SECRET}\n\n" + "".join(
-    f"// [tag:{SECRET}]\n{SECRET} {words}? {{=yes ~no}}\n\n"
-    for words in ("red apples", "red apples", "green pears", "ripe pears")
-)
-EVERY_FIELD = {
-    **{"name": "Taken", "user": "outsider", "role": "instructor", "encoding": "cp932"},
-    **{"action": "retired", "whole_list": "on", "format": "gift", "import": "", "keep": "first"},
-}
 
-
-@pytest.fixture
-def ids(instructor):
-    """A value for each parameter of a URL. A new kind of parameter fails until it is listed."""
-    course = create_course(f"{SECRET} course", instructor)
-    exam = factories.imported(course, instructor, MARKS, name=f"{SECRET} exam", rubric=RUBRIC)
-    return {
-        "course_id": course.pk,
-        "membership_id": course.memberships.get().pk,
-        "exam_id": exam.pk,
-        "marking_id": Marking.objects.first().pk,
-        "upload_id": factories.uploaded(course, instructor, MARKS, file=f"{SECRET}.csv").pk,
-        "run_id": factories.finished_run(exam, instructor, small()).pk,
-        "name": "examinees.csv",
-        **bank_ids(course, instructor),
-    }
-
-
-def bank_ids(course, instructor):
-    bank = factories.imported_bank(course, instructor, QUESTIONS, name=f"{SECRET} bank")
-    proposal = factories.organised(bank, instructor)
-    accept(proposal, instructor)
-    digest, extension = keep_image(bank, "figure.svg", SECRET.encode()).split(".")
-    return {
-        "bank_id": bank.pk,
-        "item_id": bank.items.first().pk,
-        "version_id": ItemVersion.objects.first().pk,
-        "category_id": bank.categories.first().pk,
-        "proposal_id": proposal.pk,
-        "node": 1,
-        "pair_id": DuplicatePair.objects.get().pk,
-        "import_id": factories.bank_plan(course, QUESTIONS, file=f"{SECRET}.gift").upload.pk,
-        "export_id": export_bank(bank, ExportChoices("gift"), instructor).pk,
-        "digest": digest,
-        "extension": extension,
-    }
-
-
-def address(page, ids):
-    return url(page.name, *(ids[name] for name in page.pattern.converters)) + "?id=Ann"
-
-
-def every_row():
-    return {model: list(model.objects.order_by("pk").values()) for model in MODELS}
-
-
-def visit(client, pages, ids):
-    """Each page's answers to GET and POST, none of which may leak or change anything."""
-    before, answers = every_row(), {}
+def walk(client, pages, ids):
+    """Each page's answers, none of which may leak or write anything."""
+    found = {}
     for page in pages:
-        responses = [client.get(address(page, ids)), client.post(address(page, ids), EVERY_FIELD)]
-        assert not any(SECRET.encode() in each.getvalue() for each in responses), page.name
-        answers[page.name] = responses
-    assert every_row() == before
-    return answers
+        with undone() as writes:
+            found[page.name] = visit(client, page, ids)
+        assert SECRET not in all_of(*found[page.name]), page.name
+        assert not (writes and page.pattern.converters), page.name
+    return found
 
 
-def outsider(client, ids, role=None, *, teaches=False, **status):
-    user = factories.user("outsider", **status)
-    if role:
-        set_role(Course.objects.get(pk=ids["course_id"]), user, role, None)
-    if teaches:
-        create_course("Their own", user)
-    client.force_login(user)
-    return user
+def places(found):
+    return {each.url.partition("?")[0] for answers in found.values() for each in answers}
 
 
-@pytest.mark.parametrize("who", ["anonymous", "no role", "staff", Role.RATER, Role.STUDENT])
-def test_nobody_but_an_instructor_gets_past_the_guard(client, ids, who):
+def assert_nothing_found(client, pages, ids):
+    for name, answers in walk(client, of_rows(pages), ids).items():
+        assert statuses(answers) == {404}, name
+
+
+def sign_in(client, own, who):
+    """As one of the second course's people, or as somebody who is in no course."""
+    status = {"is_staff": who == "staff", "is_superuser": who == "superuser"}
+    client.force_login(own.users.get(who) or factories.user("outsider", **status))
+
+
+def test_every_parameter_of_a_url_has_a_row(secret):
+    assert {name for page in PAGES for name in page.pattern.converters} == secret.ids.keys()
+
+
+def test_every_table_has_rows_of_both_courses(secret, own):
+    for model in MODELS:
+        assert issubclass(model, CourseRow)
+        theirs, others = (set(scoped(model, each.users["teacher"])) for each in (secret, own))
+        assert theirs and not theirs & others, model
+        assert theirs | others == set(model.objects.all()), model
+        assert not scoped(model, secret.users["dealt"]).exists(), model
+
+
+def test_an_anonymous_visitor_is_only_asked_to_sign_in(client, secret):
+    assert places(walk(client, TEACHING, secret.ids)) == {url("login")}
+    assert places(walk(client, DESK, secret.ids)) == {"/sign-in/"}
+
+
+@pytest.mark.parametrize("who", ["no role", "staff", "dealt", "writer"])
+def test_nobody_but_an_instructor_gets_past_the_guard(client, secret, own, who):
+    sign_in(client, own, who)
+    assert places(walk(client, TEACHING, secret.ids)) == {url("login")}
+
+
+@pytest.mark.parametrize("who", ["superuser", "teacher"])
+def test_whoever_may_teach_finds_nothing_of_another_course(client, secret, own, who):
+    sign_in(client, own, who)
+    assert_nothing_found(client, TEACHING, secret.ids)
+    assert SECRET not in all_of(client.get(url("index")))
+
+
+def test_teaching_one_course_opens_nothing_of_another_in_which_one_marks(client, secret, own):
+    teacher = own.users["teacher"]
+    get_user_model().objects.filter(pk=teacher.pk).update(is_superuser=True, is_staff=True)
+    set_role(secret.course, teacher, Role.RATER, None)
+    client.force_login(teacher)
+    assert_nothing_found(client, TEACHING + DESK, secret.ids)
+
+
+@pytest.mark.parametrize("who", ["no role", "staff", "superuser", "teacher", "dealt", "writer"])
+def test_a_desk_holds_nothing_of_another_course(client, secret, own, who):
+    sign_in(client, own, who)
+    assert_nothing_found(client, DESK, secret.ids)
+    walk(client, [each for each in DESK if not each.pattern.converters], secret.ids)
+
+
+@pytest.mark.parametrize("who", ["anonymous", "superuser", "teacher", "writer"])
+def test_a_public_page_opens_only_with_its_secret(client, secret, own, who):
     if who != "anonymous":
-        outsider(client, ids, who if who in list(Role) else None, is_staff=who == "staff")
-    answers = visit(client, PAGES, ids)
-    places = {each.url.partition("?")[0] for pair in answers.values() for each in pair}
-    assert places == {url("login")}
+        sign_in(client, own, who)
+    assert_nothing_found(client, PUBLIC, {"token": secret.ids["token"][:-1]})
+    with undone() as writes:
+        said = all_of(*(each for page in PUBLIC for each in visit(client, page, secret.ids)))
+    assert ("hush course" in said, "hush-writer" in said, writes) == (True, False, [])
 
 
-@pytest.mark.parametrize("role", [None, Role.RATER, Role.STUDENT])
-@pytest.mark.parametrize("is_superuser", [False, True])
-def test_another_courses_instructor_finds_nothing(client, ids, role, is_superuser):
-    outsider(client, ids, role, teaches=True, is_superuser=is_superuser)
-    for name, responses in visit(client, PAGES_OF_ROWS, ids).items():
-        assert {each.status_code for each in responses} - {405} == {404}, name
-    assert SECRET not in text_of(client.get(url("index")))
+def test_the_sites_own_pages_give_nothing_away(client, secret):
+    before = every_row()
+    for page in site_urls.urlpatterns[:-1]:
+        values = dict.fromkeys(page.pattern.converters, "guess")
+        place = reverse(page.name, kwargs=values)
+        assert SECRET not in all_of(client.get(place), client.post(place, EVERY_FIELD)), place
+    assert every_row() == before
 
 
 @pytest.mark.parametrize("urlconf", ["evenmark_site.urls", __name__])
-def test_the_courses_instructor_can_open_every_page(client, ids, instructor, settings, urlconf):
+def test_the_instructor_opens_every_page_and_meets_only_their_course(
+    client, secret, own, settings, urlconf
+):
     settings.ROOT_URLCONF = urlconf
-    client.force_login(instructor)
-    statuses = {page.name: client.get(address(page, ids)).status_code for page in PAGES}
-    posts = {"remove_member", "discard", "reading", "cancel_run", "discard_import", "add_image"}
-    posts |= {"restore_version", "undo_acceptance", "undo_correction", "accept_proposal"}
-    posts |= {"cancel_organising", "settle_pair"}
-    assert statuses == {name: 405 if name in posts else 200 for name in statuses}
+    client.force_login(own.users["teacher"])
+    for page in TEACHING:
+        with undone() as writes:
+            answer = client.get(f"{address(page, own.ids)}?id=Ann", follow=True)
+        assert answer.status_code == (405 if answer.get("Allow") == "POST" else 200), page.name
+        assert SECRET not in all_of(answer), page.name
+        # A file's rendering is kept when it is first shown.
+        assert not [each for each in writes if '"rendering"' not in each], page.name
 
 
-def test_every_row_belongs_to_a_course(client, ids, instructor):
-    rater = outsider(client, ids, Role.RATER)
-    for model in MODELS:
-        assert issubclass(model, CourseRow)
-        assert scoped(model, instructor).count() == model.objects.count() > 0, model
-        assert not scoped(model, rater).exists(), model
+def test_deactivated_instructor_sees_nothing(secret):
+    teacher = get_user_model().objects.get(pk=secret.users["teacher"].pk)
+    teacher.is_active = False
+    assert not scoped(Marking, teacher).exists()
 
 
-def test_deactivated_instructor_sees_nothing(ids, instructor):
-    instructor.is_active = False
-    assert not scoped(Marking, instructor).exists()
-
-
-def test_anonymous_visitor_is_sent_to_sign_in_and_back(client, ids):
-    wanted = url("exam", ids["exam_id"])
+def test_anonymous_visitor_is_sent_to_sign_in_and_back(client, secret):
+    wanted = url("exam", secret.exam)
     assert client.get(wanted, follow=True).redirect_chain[-1] == (f"/sign-in/?next={wanted}", 302)
 
 
-def test_student_is_told_why_and_can_sign_out(client, ids):
-    outsider(client, ids, Role.STUDENT)
-    refusal = client.get(url("index"), follow=True)
+def test_student_is_told_why_and_can_sign_out(client, secret):
+    client.force_login(secret.users["writer"])
+    refusal = client.get(url("exam", secret.exam), follow=True)
     assert (refusal.status_code, "not an instructor" in text_of(refusal)) == (403, True)
     client.post(url("logout"))
     assert "_auth_user_id" not in client.session
 
 
-def test_expired_sign_in_reloads_a_polling_page(client, ids):
+def test_expired_sign_in_reloads_a_polling_page(client, secret):
     polled = client.get(
-        url("run_progress", ids["run_id"]), headers={"HX-Request": "1"}, follow=True
+        url("run_progress", secret.ids["run_id"]), headers={"HX-Request": "1"}, follow=True
     )
     assert polled.headers["HX-Refresh"] == "true"
