@@ -11,6 +11,8 @@ from scoring.engine import habits, summaries
 from scoring.engine.dimensions import candidate
 from scoring.engine.fit_statistics import diagnose
 from scoring.engine.marks import Marks
+from scoring.engine.measurements import Measurement
+from scoring.engine.measuring import measure
 from scoring.engine.options import Options
 from scoring.engine.posterior import Posterior
 from scoring.engine.reach import Reaches
@@ -60,6 +62,7 @@ def assemble(ratings: Ratings, options: Options, fitted: Fitted) -> Result:
         linked_groups=int(groups.max()),
         extra_markings=_extra_markings(ratings, problem.marks, groups),
         calibration=calibration.to_json() if convergence.converged else {},
+        measurement=measure(work, scores, options.seed) if convergence.converged else Measurement(),
     )
 
 

@@ -3,13 +3,14 @@
 Intervals are central 90% intervals. "Points" are rubric points of the exam's weighted total.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from assessment.ratings import Rubric
 from evenmark.arrays import Booleans, Floats, Integers
 from scoring.engine.diagnoses import Diagnosis
 from scoring.engine.diagnoses import Estimates as Estimates
+from scoring.engine.measurements import Labels, Measurement
 from scoring.engine.options import Options
 
 
@@ -157,6 +158,8 @@ class Result:
     extra_markings: tuple[ExtraMarking, ...]
     calibration: dict[str, Any]
     """JSON-ready; `scoring.engine.api.apply_calibration` scores further marks against it."""
+    measurement: Measurement = field(default_factory=Measurement)
+    labels: Labels = field(default_factory=Labels)
 
 
 @dataclass(frozen=True, eq=False)
