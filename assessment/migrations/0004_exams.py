@@ -401,6 +401,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("note", models.TextField(blank=True)),
+                ("reply", models.TextField(blank=True)),
                 ("returnable", models.BooleanField(default=False)),
                 ("wave", models.PositiveIntegerField(default=0)),
                 ("lopsided", models.BooleanField(default=False)),
@@ -1000,6 +1001,12 @@ class Migration(migrations.Migration):
             model_name="script",
             constraint=models.UniqueConstraint(
                 models.F("task"), models.F("examinee"), name="evenmark_script"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="assignment",
+            index=models.Index(
+                fields=["rater", "state", "finished_at", "origin"], name="evenmark_worklist"
             ),
         ),
         migrations.AddConstraint(
