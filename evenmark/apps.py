@@ -1,7 +1,10 @@
 from importlib import import_module
 
 from django.apps import AppConfig
+from django.utils import translation
 from django.utils.translation import gettext_lazy as _
+
+from evenmark.wording import translate_with
 
 
 class CoreConfig(AppConfig):
@@ -11,6 +14,7 @@ class CoreConfig(AppConfig):
     default_auto_field = "django.db.models.BigAutoField"
 
     def ready(self) -> None:
+        translate_with(translation)
         import_module("evenmark.checks")
         import_module("evenmark.admin")
         import_module("evenmark.desk")

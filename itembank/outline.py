@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 
 from evenmark.errors import InputError
+from evenmark.wording import gettext as _
 
 FORMAT = 1
 MOST_LEVELS = 30
@@ -173,12 +174,17 @@ class Outline:
 
     def _check_free(self, name: str, parent: int | None) -> None:
         if self.find(name, parent) is not None:
-            raise InputError(f"There is already a “{name}” there. Merge the two, or rename one.")
+            raise InputError(
+                _("There is already a “%(name)s” there. Merge the two, or rename one.")
+                % {"name": name}
+            )
 
     def _check_outside(self, key: int, target: int | None) -> None:
         if key in self.lineage(target):
-            raise InputError("A category cannot go inside itself.")
+            raise InputError(_("A category cannot go inside itself."))
 
     def _check_depth(self, depth: int) -> None:
         if depth > MOST_LEVELS:
-            raise InputError(f"Categories can be {MOST_LEVELS} levels deep at most.")
+            raise InputError(
+                _("Categories can be %(limit)s levels deep at most.") % {"limit": MOST_LEVELS}
+            )

@@ -16,6 +16,8 @@ from evenmark.errors import InputError
 from evenmark.tables import limits
 from evenmark.tables.sheet import Sheet, build_sheet, tidy
 from evenmark.tables.values import Source
+from evenmark.wording import gettext as _
+from evenmark.wording import gettext_noop
 
 # What Excel and its rivals save in English and Japanese. A longer list guesses worse.
 ENCODINGS = ["utf_8", "utf_16", "cp932", "cp1252"]
@@ -35,7 +37,9 @@ class Text(NamedTuple):
         """The lines with their ends, a block at a time: StringIO takes four bytes a character."""
         start = 0
         while block := BLOCK.match(self.content, start):
-            limits.check(self.name, "characters in a line", len(block[1]), limits.MAX_LINE)
+            limits.check(
+                self.name, gettext_noop("characters in a line"), len(block[1]), limits.MAX_LINE
+            )
             start = block.end()
             yield from StringIO(block[0], newline="")
 
@@ -45,22 +49,30 @@ def decode(source: Source, encoding: str = "") -> Text:
     try:
         allowed = [codecs.lookup(encoding).name] if encoding else ENCODINGS
     except (LookupError, ValueError) as error:
-        raise InputError(f"“{encoding}” is not an encoding. Try utf-8 or cp932.") from error
+        raise InputError(
+            _("“%(encoding)s” is not an encoding. Try utf-8 or cp932.") % {"encoding": encoding}
+        ) from error
     fits = from_bytes(source.content, cp_isolation=allowed, threshold=9, preemptive_behaviour=False)
     # Valid UTF-8 is no accident, however odd its names look to the library's ranking.
     best = min(fits, key=lambda fit: (fit.encoding != "utf_8", fit), default=None)
     if best is None:
+        encodings = _(" or ").join(allowed)
         raise InputError(
-            f"{source.name} is not a workbook, nor text in {' or '.join(allowed)}. "
-            "Save it as xlsx or as “CSV UTF-8”, or choose its encoding."
+            _(
+                "%(name)s is not a workbook, nor text in %(encodings)s. Save it as xlsx or as "
+                "“CSV UTF-8”, or choose its encoding."
+            )
+            % {"name": source.name, "encodings": encodings}
         )
     return Text(source.name, str(best), best.encoding)
 
 
 def delimited_sheet(text: Text, clean: Callable[[str], str] = tidy) -> Sheet:
-    limits.check(text.name, "rows", max(map(text.content.count, "\r\n")) - 1, limits.MAX_ROWS)
+    limits.check(
+        text.name, gettext_noop("rows"), max(map(text.content.count, "\r\n")) - 1, limits.MAX_ROWS
+    )
     separator = max(SEPARATORS, key=lambda each: _regularity(text, each))
-    limits.check(text.name, "cells", text.content.count(separator), limits.MAX_CELLS)
+    limits.check(text.name, gettext_noop("cells"), text.content.count(separator), limits.MAX_CELLS)
     return build_sheet(text.name, "", text.encoding, _rows(text, separator), clean)
 
 
@@ -85,6 +97,9 @@ def _rows(text: Text, separator: str) -> Iterator[list[str]]:
             done += 1
     except csv.Error as error:
         raise InputError(
-            f"{text.name}, row {done + 1}: a quotation mark is not closed where its cell ends, "
-            f"or the cell has more than {csv.field_size_limit():,} characters."
+            _(
+                "%(name)s, row %(row)s: a quotation mark is not closed where its cell ends, "
+                "or the cell has more than %(limit)s characters."
+            )
+            % {"name": text.name, "row": done + 1, "limit": f"{csv.field_size_limit():,}"}
         ) from error

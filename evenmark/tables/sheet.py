@@ -14,6 +14,7 @@ from evenmark.arrays import Booleans, Integers
 from evenmark.tables import limits
 from evenmark.tables.column import Column
 from evenmark.tables.writing import looks_like_formula
+from evenmark.wording import gettext as _
 
 BATCH_CELLS = 4_000
 INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\u200e\u200f\u2060\ufeff]")
@@ -33,7 +34,11 @@ class Sheet:
     @property
     def place(self) -> str:
         """What messages call this sheet."""
-        return f"{self.file}, sheet “{self.name}”" if self.name else self.file
+        return (
+            _("%(file)s, sheet “%(name)s”") % {"file": self.file, "name": self.name}
+            if self.name
+            else self.file
+        )
 
     def __len__(self) -> int:
         return len(self.codes)

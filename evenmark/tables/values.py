@@ -7,6 +7,7 @@ from typing import Self
 
 from evenmark.errors import InputError
 from evenmark.tables import limits
+from evenmark.wording import gettext as _
 
 Cell = str | int | float | None
 
@@ -25,7 +26,9 @@ class Source:
             with Path(path).open("rb") as file:
                 content = file.read(limits.MAX_BYTES + 1)
         except OSError as error:
-            raise InputError(f"{path} cannot be opened: {error.strerror}.") from error
+            raise InputError(
+                _("%(path)s cannot be opened: %(cause)s.") % {"path": path, "cause": error.strerror}
+            ) from error
         limits.check_bytes(str(path), len(content))
         return cls(str(path), content)
 

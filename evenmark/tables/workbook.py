@@ -20,6 +20,7 @@ from evenmark.errors import InputError
 from evenmark.tables import limits
 from evenmark.tables.sheet import Sheet, build_sheet, tidy
 from evenmark.tables.values import Source
+from evenmark.wording import gettext, gettext_noop
 
 ZIP, OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 FILLED_CELL = re.compile(rb"""\sr=["']([A-Za-z]{1,7})([0-9]{1,10})["'][^<>]*+(?<!/)>""")
@@ -49,8 +50,11 @@ def workbook_sheets(source: Source, clean: Callable[[str], str] = tidy) -> list[
 
 def _unreadable(source: Source) -> InputError:
     return InputError(
-        f"{source.name} is damaged, has a password, or is not an xlsx workbook. "
-        "Open it and save it as xlsx or CSV, without a password."
+        gettext(
+            "%(name)s is damaged, has a password, or is not an xlsx workbook. Open it and "
+            "save it as xlsx or CSV, without a password."
+        )
+        % {"name": source.name}
     )
 
 
@@ -61,7 +65,7 @@ def _check_size(source: Source) -> None:
             raise _unreadable(source)
         unpacked = sum(member.file_size for member in archive.infolist()) / limits.MEGABYTE
         most = limits.MAX_UNPACKED_BYTES // limits.MEGABYTE
-        limits.check(source.name, "MB when unpacked", unpacked, most)
+        limits.check(source.name, gettext_noop("MB when unpacked"), unpacked, most)
         cells = 0
         for member in archive.infolist():
             if "sheets/" in member.filename:
@@ -69,7 +73,7 @@ def _check_size(source: Source) -> None:
                     rows, columns = _extent(xml)
                 cells += rows * columns
                 limits.check_shape(source.name, rows, columns)
-                limits.check(source.name, "cells", cells, limits.MAX_CELLS)
+                limits.check(source.name, gettext_noop("cells"), cells, limits.MAX_CELLS)
 
 
 def _extent(xml: IO[bytes]) -> tuple[int, int]:

@@ -9,6 +9,7 @@ from numbers import Integral, Real
 
 from evenmark.errors import InputError
 from evenmark.tables.values import Cell, Table
+from evenmark.wording import gettext as _
 
 FORMULA_START = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
 NEGATIVE_NUMBER = re.compile(r"-[0-9]+(\.[0-9]+)?([eE][+-]?[0-9]+)?")
@@ -44,7 +45,10 @@ def xlsx_bytes(tables: Iterable[Table]) -> bytes:
         bold = book.add_format({"bold": True})
         for table in tables:
             if len(table.rows) >= SHEET_ROWS or len(table.header) > SHEET_COLUMNS:
-                raise InputError(f"{table.name} is too large for an Excel sheet. Use CSV instead.")
+                raise InputError(
+                    _("%(name)s is too large for an Excel sheet. Use CSV instead.")
+                    % {"name": table.name}
+                )
             sheet = book.add_worksheet(_sheet_name(table.name, names))
             sheet.freeze_panes(1, 0)
             for column, heading in enumerate(table.header):

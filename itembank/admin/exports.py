@@ -7,7 +7,7 @@ from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, pgettext
 
 from evenmark.admin.pages import download, faults_shown_on, find, page_of, posted
 from evenmark.admin.site import site
@@ -24,7 +24,7 @@ class ExportForm(forms.Form):
     format = forms.ChoiceField(
         label=gettext_lazy("Format"),
         choices=[
-            *((name, each.label) for name, each in EXPORT_FORMATS.items()),
+            *((name, gettext_lazy(each.label)) for name, each in EXPORT_FORMATS.items()),
             (CATEGORY_TABLE, gettext_lazy("Only a table of ids and categories (CSV)")),
         ],
     )
@@ -47,7 +47,9 @@ class ExportForm(forms.Form):
             ],
         )
         self.fields["category"] = CategoryField(
-            category_tree(bank), _("The whole bank"), label=_("From")
+            category_tree(bank),
+            _("The whole bank"),
+            label=pgettext("which items to export", "From"),
         )
         self.fields["approved_only"] = forms.BooleanField(
             label=_("Leave out drafts"), required=False

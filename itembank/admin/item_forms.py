@@ -7,7 +7,7 @@ from typing import Any
 
 from django import forms
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from evenmark.errors import InputError
 from itembank.engine.questions import TYPED_ANSWERS
@@ -28,7 +28,7 @@ def _box(label: Any, rows: int, **more: Any) -> forms.CharField:
 
 class ItemForm(forms.Form):
     based_on = forms.IntegerField(widget=forms.HiddenInput)
-    stem = _box(gettext_lazy("Question"), 5, required=True)
+    stem = _box(pgettext_lazy("the text of an item", "Question"), 5, required=True)
     multiple = forms.BooleanField(
         label=gettext_lazy("Students may tick several choices"), required=False
     )

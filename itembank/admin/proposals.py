@@ -24,7 +24,8 @@ from itembank.services import proposals
 from itembank.services.acceptance import accept
 from itembank.services.banks import in_use
 
-METHOD_LABELS = METHODS | {DEFAULT_METHOD: gettext_lazy("Evenmark’s own (recommended)")}
+METHOD_LABELS = {name: gettext_lazy(label) for name, label in METHODS.items()}
+METHOD_LABELS[DEFAULT_METHOD] = gettext_lazy("Evenmark’s own (recommended)")
 
 
 class OrganiseForm(forms.Form):

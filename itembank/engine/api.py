@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from evenmark.errors import InputError
+from evenmark.wording import gettext as _
 from itembank.engine.analysis import Analysis, analyse_each
 from itembank.engine.clusters import centres_of, refined, ward
 from itembank.engine.diffusion import diffused
@@ -118,7 +119,7 @@ def suggest_places(
     """A place for each new item, among those that the filed items have."""
     filed = [(analysis, path) for analysis, path in filed if path]
     if not filed:
-        raise InputError("No item is filed yet, so there is no place to suggest.")
+        raise InputError(_("No item is filed yet, so there is no place to suggest."))
     tick = Reporter(on_progress, {"filing": 1}).stage("filing")
     return suggestions(filed, new, tick) if new else []
 
@@ -129,9 +130,11 @@ def split(
     """One category's items, by id, as two or more named parts. Groups stay whole if they can."""
     ids, items = tuple(analyses), list(analyses.values())
     if len(ids) < 2:
-        raise InputError("A category needs at least two items to be split.")
+        raise InputError(_("A category needs at least two items to be split."))
     if parts is not None and not 2 <= parts <= len(ids):
-        raise InputError(f"These items can be split into 2 to {len(ids):,} parts.")
+        raise InputError(
+            _("These items can be split into 2 to %(count)s parts.") % {"count": f"{len(ids):,}"}
+        )
     parts = parts or min(max(round(len(ids) ** 0.5 / 2), 2), BRANCHING)
     chance = np.random.default_rng(seed)
     vectors = Vectors.of(Features.of(items, BROAD))
@@ -150,10 +153,12 @@ def split(
 def _distinct_ids(questions: Sequence[Question]) -> tuple[str, ...]:
     ids = tuple(question.id for question in questions)
     if not ids:
-        raise InputError("There are no items to organise.")
+        raise InputError(_("There are no items to organise."))
     commonest, times = Counter(ids).most_common(1)[0]
     if times > 1:
-        raise InputError(f"{times} items have the id “{commonest}”.")
+        raise InputError(
+            _("%(times)s items have the id “%(id)s”.") % {"times": times, "id": commonest}
+        )
     return ids
 
 

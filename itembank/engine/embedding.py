@@ -14,6 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from evenmark.errors import InputError
+from evenmark.wording import gettext_noop
 from itembank.engine.japanese import JAPANESE
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
@@ -22,7 +23,9 @@ FOLDER_VARIABLE = "EVENMARK_MODEL_DIR"
 PACKAGES = ("huggingface_hub", "onnxruntime", "tokenizers")
 DIMENSIONS, MOST_TOKENS, MOST_CHARACTERS = 384, 128, 2000
 LATIN = re.compile("[A-Za-z]")
-HOW_TO_INSTALL = "Install evenmark[semantic] and run: python -m itembank.engine.embedding"
+HOW_TO_INSTALL = gettext_noop(
+    "Install evenmark[semantic] and run: python -m itembank.engine.embedding"
+)
 
 
 def model_files() -> tuple[Path, ...] | None:

@@ -8,6 +8,7 @@ from scipy.sparse import hstack
 
 from evenmark.arrays import Booleans, Floats, Integers
 from evenmark.errors import InputError
+from evenmark.wording import gettext
 from itembank.engine import takagi
 from itembank.engine.analysis import Analysis
 from itembank.engine.arrays import (
@@ -84,7 +85,10 @@ def paper_model(
 ) -> PaperModel:
     uses_lda = options.method in LDA_METHODS
     if uses_lda and min(options.groups or 0, len(analyses)) > MOST_TOPICS:
-        raise InputError(f"The method {options.method} takes at most {MOST_TOPICS:,} groups.")
+        raise InputError(
+            gettext("The method %(method)s takes at most %(limit)s groups.")
+            % {"method": options.method, "limit": f"{MOST_TOPICS:,}"}
+        )
     counts, terms = _term_counts(analyses, options.method, part(tick, 0, 0.1))
     rarity = np.log(len(analyses) / column_counts(counts)) + 1  # Equation 7.
     tfidf = unit_rows(refilled(counts, counts.data * rarity[counts.indices]))

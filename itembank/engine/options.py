@@ -4,17 +4,23 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from evenmark.errors import InputError
+from evenmark.wording import gettext as _
+from evenmark.wording import gettext_noop
 
 DEFAULT_METHOD = "evenmark"
 METHODS = {
-    DEFAULT_METHOD: "Words, characters and meaning, with LDA topics for the upper levels",
-    "takagi": "Takagi et al.: LDA with topic weights of 0 or 1",
-    "takagi-theta": "Takagi et al.: LDA with topic weights from θ",
-    "lda1": "LDA on nouns and the parts of compounds",
-    "lda2": "LDA on nouns and whole compounds",
-    "terms": "Takagi et al.'s earlier method: shared terms where the knowledge stands",
-    "termmi": "Terms weighted by FLR",
-    "tfidf": "Terms weighted by TF-IDF",
+    DEFAULT_METHOD: gettext_noop(
+        "Words, characters and meaning, with LDA topics for the upper levels"
+    ),
+    "takagi": gettext_noop("Takagi et al.: LDA with topic weights of 0 or 1"),
+    "takagi-theta": gettext_noop("Takagi et al.: LDA with topic weights from θ"),
+    "lda1": gettext_noop("LDA on nouns and the parts of compounds"),
+    "lda2": gettext_noop("LDA on nouns and whole compounds"),
+    "terms": gettext_noop(
+        "Takagi et al.'s earlier method: shared terms where the knowledge stands"
+    ),
+    "termmi": gettext_noop("Terms weighted by FLR"),
+    "tfidf": gettext_noop("Terms weighted by TF-IDF"),
 }
 STAGES = ("reading", "neighbours", "groups", "tree", "duplicates", "map", "filing")
 NEIGHBOURS = 20
@@ -35,13 +41,18 @@ class Options:
 
     def __post_init__(self) -> None:
         if self.method not in METHODS:
-            raise InputError(f"There is no method “{self.method}”. Choose {', '.join(METHODS)}.")
+            raise InputError(
+                _("There is no method “%(method)s”. Choose %(methods)s.")
+                % {"method": self.method, "methods": ", ".join(METHODS)}
+            )
         if self.groups is not None and self.groups < 1:
-            raise InputError("The number of groups must be 1 or more.")
+            raise InputError(_("The number of groups must be 1 or more."))
         if not 1 <= self.levels <= MOST_LEVELS:
-            raise InputError(f"The number of levels must be from 1 to {MOST_LEVELS}.")
+            raise InputError(
+                _("The number of levels must be from 1 to %(limit)s.") % {"limit": MOST_LEVELS}
+            )
         if not 0 <= self.seed <= MOST_SEED:
-            raise InputError(f"The seed must be from 0 to {MOST_SEED}.")
+            raise InputError(_("The seed must be from 0 to %(limit)s.") % {"limit": MOST_SEED})
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+from evenmark.wording import gettext
 from itembank.formats.answers import KANA, folded, labels_in, usual_credits
 from itembank.formats.gathering import Broken, Gathering, quoted
 from itembank.items import BankReading, Choice, Item, ItemType
@@ -40,9 +41,14 @@ def read_aiken(name: str, text: str) -> BankReading:
         adjoins = number == lines[at - 1][0] + 1
         if answer := ANSWER.match(line):
             if draft:
-                gathering.add(f"line {draft.line}", _item, draft, answer[1])
+                gathering.add(
+                    gettext("line %(line)s") % {"line": draft.line}, _item, draft, answer[1]
+                )
             else:
-                gathering.fault(f"line {number}", "This answer has no question before it.")
+                gathering.fault(
+                    gettext("line %(line)s") % {"line": number},
+                    gettext("This answer has no question before it."),
+                )
             draft = None
         elif draft and choice and not before_choices and (draft.labels or label in FIRST_LABELS):
             draft.labels.append(label)
@@ -52,7 +58,10 @@ def read_aiken(name: str, text: str) -> BankReading:
             # Statements a) to c) belong to the question, if choices A) to D) come after them.
             draft = Draft(draft.line, [*draft.stem, *draft.lettered, line])
         elif label in FIRST_LABELS and not before_choices:
-            gathering.fault(f"line {number}", "This choice has no question before it.")
+            gathering.fault(
+                gettext("line %(line)s") % {"line": number},
+                gettext("This choice has no question before it."),
+            )
         elif draft and adjoins and not (draft.labels and before_choices):
             (draft.texts[-1] if draft.texts else draft.stem).append(line)
             draft.lettered += [line] if draft.texts else []
@@ -69,17 +78,25 @@ def _letters_differ(draft: Draft, first_choice: str) -> bool:
 
 def _report_unfinished(gathering: Gathering, draft: Draft | None) -> None:
     if draft:
-        lacking = "line such as “ANSWER: B”" if draft.labels else "choices"
-        gathering.fault(f"line {draft.line}", f"{quoted(draft.stem[0])} has no {lacking} after it.")
+        if draft.labels:
+            cause = gettext("%(stem)s has no line such as “ANSWER: B” after it.")
+        else:
+            cause = gettext("%(stem)s has no choices after it.")
+        gathering.fault(
+            gettext("line %(line)s") % {"line": draft.line}, cause % {"stem": quoted(draft.stem[0])}
+        )
 
 
 def _item(draft: Draft, answer: str) -> Item:
     if len(set(draft.labels)) < len(draft.labels):
-        raise Broken("Two of its choices have the same letter. Is an ANSWER line missing?")
+        raise Broken(gettext("Two of its choices have the same letter. Is an ANSWER line missing?"))
     repeated = CHOICE.match(answer.strip())  # As in “ANSWER: B) Paris”.
     named = set(labels_in(repeated[1] if repeated and [repeated[2]] in draft.texts else answer))
     if not named or not named.issubset(draft.labels):
-        raise Broken(f"Its answer {quoted(answer)} is not the letter of one of its choices.")
+        raise Broken(
+            gettext("Its answer %(answer)s is not the letter of one of its choices.")
+            % {"answer": quoted(answer)}
+        )
     right = [draft.labels.index(label) for label in named]
     credits = usual_credits(len(draft.texts), right, len(right) > 1)
     texts = [from_plain("\n".join(lines)) for lines in draft.texts]

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
+from evenmark.wording import gettext as _
 from itembank.formats.gathering import Broken, quoted
 from itembank.items import ItemType
 
@@ -74,8 +75,11 @@ def right_positions(texts: Sequence[str], answers: Sequence[object]) -> list[int
             ]
         if not found or min(found) < 0 or max(found) >= len(texts):
             raise Broken(
-                f"Its answer {quoted(answer)} is not one of its {len(texts)} choices. "
-                "Give the choice's index as a number from 0, its letter or its text."
+                _(
+                    "Its answer %(answer)s is not one of its %(count)s choices. Give the choice's "
+                    "index as a number from 0, its letter or its text."
+                )
+                % {"answer": quoted(answer), "count": len(texts)}
             )
         right.update(found)
     return sorted(right)
@@ -101,12 +105,12 @@ def truth_of(answer: object) -> bool | None:
 def typed_answers(kind: ItemType, answers: Sequence[object]) -> tuple[list[str], list[int]]:
     """The choices and the right ones, for a question that gives only its answers."""
     if any(isinstance(answer, list | dict | None) for answer in answers):
-        raise Broken("Its “answer” should be a list of texts or numbers.")
+        raise Broken(_("Its “answer” should be a list of texts or numbers."))
     if kind is not ItemType.TRUE_FALSE:
         return [str(answer) for answer in answers], list(range(len(answers)))
     truth = truth_of(answers[0]) if len(answers) == 1 else None
     if truth is None:
-        raise Broken("Its answer should be true or false.")
+        raise Broken(_("Its answer should be true or false."))
     return ["True", "False"], [0 if truth else 1]
 
 

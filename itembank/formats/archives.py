@@ -11,6 +11,8 @@ from urllib.parse import unquote
 from evenmark.errors import InputError
 from evenmark.tables import Source
 from evenmark.tables.limits import MEGABYTE, check_bytes
+from evenmark.wording import gettext as _
+from evenmark.wording import gettext_noop
 from itembank.formats import limits
 
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError)
@@ -29,19 +31,29 @@ class Archive:
     def __init__(self, source: Source) -> None:
         self.name = source.name
         check_bytes(self.name, len(source.content))
-        limits.check(self.name, "files", source.content.count(DIRECTORY_ENTRY), limits.MAX_MEMBERS)
+        limits.check(
+            self.name,
+            gettext_noop("files"),
+            source.content.count(DIRECTORY_ENTRY),
+            limits.MAX_MEMBERS,
+        )
         try:
             self._zip = zipfile.ZipFile(BytesIO(source.content))
         except DAMAGE as error:
             raise self._unreadable() from error
         members = self._zip.infolist()
         unpacked = sum(member.file_size for member in members) / MEGABYTE
-        limits.check(self.name, "MB when unpacked", unpacked, limits.MAX_UNPACKED_MEGABYTES)
+        limits.check(
+            self.name, gettext_noop("MB when unpacked"), unpacked, limits.MAX_UNPACKED_MEGABYTES
+        )
         self._members: dict[str, zipfile.ZipInfo] = {}
         for member in members:
             path = member.filename.replace("\\", "/")
             if ESCAPING.search(path):
-                raise InputError(f"{self.name} holds “{path}”, a path that leads outside it.")
+                raise InputError(
+                    _("%(name)s holds “%(path)s”, a path that leads outside it.")
+                    % {"name": self.name, "path": path}
+                )
             # Python puts no bound on what the other methods unpack at a time.
             if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                 raise self._unreadable()
@@ -58,7 +70,9 @@ class Archive:
 
     def read(self, path: str) -> bytes:
         if path not in self._members:
-            raise InputError(f"{self.name} has no file “{path}”.")
+            raise InputError(
+                _("%(name)s has no file “%(path)s”.") % {"name": self.name, "path": path}
+            )
         member = self._members[path]
         try:
             with self._zip.open(member) as file:
@@ -77,8 +91,11 @@ class Archive:
 
     def _unreadable(self) -> InputError:
         return InputError(
-            f"{self.name} is damaged, has a password, or is not an ordinary zip file. "
-            "Export or zip it again."
+            _(
+                "%(name)s is damaged, has a password, or is not an ordinary zip file. Export "
+                "or zip it again."
+            )
+            % {"name": self.name}
         )
 
 

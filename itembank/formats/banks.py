@@ -9,6 +9,8 @@ from evenmark.errors import InputError
 from evenmark.tables import Source
 from evenmark.tables.delimited import Text, decode, delimited_sheet
 from evenmark.tables.workbook import is_workbook, workbook_sheets
+from evenmark.wording import gettext as _
+from evenmark.wording import gettext_noop
 from itembank.formats import limits
 from itembank.formats.aiken import read_aiken
 from itembank.formats.archives import Archive, is_zip
@@ -35,8 +37,8 @@ class ExportFormat(NamedTuple):
 EXPORT_FORMATS = {
     "moodle": ExportFormat("Moodle XML", ".xml", write_moodle),
     "gift": ExportFormat("GIFT", ".gift", write_gift),
-    "qti": ExportFormat("QTI package for Canvas", ".zip", write_qti),
-    "xlsx": ExportFormat("Excel workbook", ".xlsx", write_xlsx),
+    "qti": ExportFormat(gettext_noop("QTI package for Canvas"), ".zip", write_qti),
+    "xlsx": ExportFormat(gettext_noop("Excel workbook"), ".xlsx", write_xlsx),
     "jsonl": ExportFormat("JSON Lines", ".jsonl", write_jsonl),
 }
 LINE_READERS = {"jsonl": read_jsonl, "gift": read_gift, "aiken": read_aiken}
@@ -53,7 +55,9 @@ def read_bank(source: Source, encoding: str | None = None) -> BankReading:
     else:
         reading = _read_text(decode(source, encoding or declared_encoding(source.content)))
     if not reading.items and not reading.faults:
-        raise InputError(" ".join([f"{source.name} holds no questions.", *reading.notes]))
+        raise InputError(
+            " ".join([_("%(name)s holds no questions.") % {"name": source.name}, *reading.notes])
+        )
     return reading
 
 
@@ -74,20 +78,20 @@ def _read_package(source: Source, encoding: str | None) -> BankReading:
             return read_qti(source)
     reading = read_table(source.name, "xlsx", workbook_sheets(source, cleaned))
     if any(name.startswith("xl/media/") for name in names):
-        note = "Pictures that were pasted into the workbook are left out."
+        note = _("Pictures that were pasted into the workbook are left out.")
         return replace(reading, notes=(*reading.notes, note))
     return reading
 
 
 def _read_text(text: Text) -> BankReading:
     if not text.content or text.content.isspace():
-        raise InputError(f"{text.name} is empty.")
+        raise InputError(_("%(name)s is empty.") % {"name": text.name})
     format = text_format(text.name, text.content[:SAMPLE].replace("\r", "\n"))
     if format == "csv":
         return read_table(text.name, format, [delimited_sheet(text, cleaned)])
     lines = text.content.replace("\r\n", "\n").replace("\r", "\n")
     if format != "xml":
-        limits.check(text.name, "lines", lines.count("\n"), limits.MAX_LINES)
+        limits.check(text.name, gettext_noop("lines"), lines.count("\n"), limits.MAX_LINES)
         return LINE_READERS[format](text.name, lines.replace("\n\ufeff", "\n"))
     root = peek_root(_as_utf8(lines[:SAMPLE]), text.name)
     if root is not None and root.tag == "quiz":
@@ -96,7 +100,7 @@ def _read_text(text: Text) -> BankReading:
     if root is not None and is_qti(root):
         return read_qti(source)
     parse_xml(source.content, source.name)  # If it is damaged, that is the more useful message.
-    raise InputError(f"{source.name} is XML, but neither Moodle XML nor QTI.")
+    raise InputError(_("%(name)s is XML, but neither Moodle XML nor QTI.") % {"name": source.name})
 
 
 def _as_utf8(xml: str) -> bytes:

@@ -7,6 +7,8 @@ from base64 import b64decode
 from collections.abc import Callable
 from typing import ParamSpec
 
+from evenmark.wording import gettext as _
+from evenmark.wording import gettext_noop
 from itembank.formats import limits
 from itembank.formats.archives import ESCAPING
 from itembank.items import BankReading, Choice, Fault, Item, ItemType
@@ -51,12 +53,14 @@ class Gathering:
 
     def _count(self) -> None:
         count = len(self.items) + len(self.faults)
-        limits.check(self.file, "questions", count, limits.MAX_QUESTIONS)
+        limits.check(self.file, gettext_noop("questions"), count, limits.MAX_QUESTIONS)
 
 
 def check_choice_count(count: int) -> None:
     if count > limits.MAX_CHOICES:
-        raise Broken(f"It has more than {limits.MAX_CHOICES:,} choices.")
+        raise Broken(
+            _("It has more than %(limit)s choices.") % {"limit": f"{limits.MAX_CHOICES:,}"}
+        )
 
 
 def quoted(value: object) -> str:
@@ -68,20 +72,25 @@ def quoted(value: object) -> str:
 def number(text: str | float, what: str) -> float:
     """A finite number, which may have a decimal comma or full-width digits."""
     if isinstance(text, str) and "," in text and THOUSANDS_OR_DECIMALS.fullmatch(text):
-        raise Broken(f"{what} {quoted(text)} can be read two ways. Write it without the comma.")
+        raise Broken(
+            _("%(what)s %(text)s can be read two ways. Write it without the comma.")
+            % {"what": _(what), "text": quoted(text)}
+        )
     try:
         value = float(_ordinary(text) if isinstance(text, str) else text)
     except (ValueError, OverflowError):
         value = math.nan
     if not math.isfinite(value):
-        raise Broken(f"{what} {quoted(text)} is not a number.")
+        raise Broken(
+            _("%(what)s %(text)s is not a number.") % {"what": _(what), "text": quoted(text)}
+        )
     return value
 
 
 def numerical_answer(text: str) -> str:
     """The number with its digits as typed, in the one spelling that every system reads."""
     if text != ANY_ANSWER:
-        number(text, "The answer")
+        number(text, gettext_noop("The answer"))
     return _ordinary(text)
 
 
@@ -94,7 +103,7 @@ def file_content(name: str, base64: str) -> bytes:
     try:
         return b64decode("".join(base64.split()), validate=True)
     except ValueError as error:
-        raise Broken(f"Its file {quoted(name)} is damaged.") from error
+        raise Broken(_("Its file %(name)s is damaged.") % {"name": quoted(name)}) from error
 
 
 def _ordinary(number: str) -> str:
@@ -104,25 +113,33 @@ def _ordinary(number: str) -> str:
 
 def _check(item: Item) -> None:
     if len(item.path) > limits.MAX_CATEGORY_DEPTH:
-        raise Broken(f"Its category is more than {limits.MAX_CATEGORY_DEPTH} levels deep.")
+        raise Broken(
+            _("Its category is more than %(limit)s levels deep.")
+            % {"limit": limits.MAX_CATEGORY_DEPTH}
+        )
     check_choice_count(len(item.choices))
     # A browser's parser, and so the sanitiser's, slows with the square of HTML's depth.
     html = "".join([item.stem, item.feedback, *(c.text + c.feedback for c in item.choices)])
     if html.count("<") > limits.MAX_HTML_TAGS:
-        raise Broken(f"It has more than {limits.MAX_HTML_TAGS:,} HTML tags.")
+        raise Broken(
+            _("It has more than %(limit)s HTML tags.") % {"limit": f"{limits.MAX_HTML_TAGS:,}"}
+        )
     for image in item.images:
         if not image.name or ESCAPING.search(image.name.replace("\\", "/")):
-            raise Broken(f"Its file's name {quoted(image.name)} leads outside its folder.")
+            raise Broken(
+                _("Its file's name %(name)s leads outside its folder.")
+                % {"name": quoted(image.name)}
+            )
     if item.type is ItemType.OTHER:
         return
     if not item.stem.strip():
-        raise Broken("It has no question text.")
+        raise Broken(_("It has no question text."))
     if item.type is ItemType.CHOICE and len(item.choices) < 2:
-        raise Broken("A choice question needs at least two choices.")
+        raise Broken(_("A choice question needs at least two choices."))
     if item.type is not ItemType.ESSAY and not item.choices:
-        raise Broken("It has no answer.")
+        raise Broken(_("It has no answer."))
     if item.points < 0:
-        raise Broken("Its points are negative.")
+        raise Broken(_("Its points are negative."))
     for choice in item.choices:
         if not -1 <= choice.credit <= 1:
-            raise Broken("An answer's credit is not between −100% and 100%.")
+            raise Broken(_("An answer's credit is not between −100% and 100%."))

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from evenmark.errors import InputError
+from evenmark.wording import gettext, gettext_noop
 from itembank.formats import limits
 from itembank.formats.gathering import Broken, Gathering
 from itembank.formats.records import KEYS, Record, item_of, record_of
@@ -17,17 +18,18 @@ SPREAD_OVER_LINES = re.compile(r"\s*(\[|\{[ \t]*\n)")
 BETWEEN_RECORDS = re.compile(r"[\s,\[\]]*")
 HALF_A_CHARACTER = re.compile(r"\\u[dD][89a-fA-F]")
 NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]{1,15})?")
-TOO_DEEP = f"It is nested more than {limits.MAX_JSON_DEPTH} levels deep."
 
 
 def read_jsonl(name: str, text: str) -> BankReading:
     """One record a line, or records spread over lines, as in a JSON array."""
-    limits.check(name, "brackets", text.count("[") + text.count("{"), limits.MAX_JSON_BRACKETS)
+    limits.check(
+        name, gettext_noop("brackets"), text.count("[") + text.count("{"), limits.MAX_JSON_BRACKETS
+    )
     gathering = Gathering(name, "jsonl")
     lines = _spread(name, text) if SPREAD_OVER_LINES.match(text) else enumerate(text.split("\n"), 1)
     for number, line in lines:
         if line and not line.isspace():
-            gathering.add(f"line {number}", _item, line)
+            gathering.add(gettext("line %(line)s") % {"line": number}, _item, line)
     return gathering.reading()
 
 
@@ -48,9 +50,14 @@ def _spread(name: str, text: str) -> Iterator[tuple[int, str]]:
         try:
             end = decoder.raw_decode(text, start)[1]
         except RecursionError as error:
-            raise InputError(f"{name}, line {line}: {TOO_DEEP}") from error
+            raise InputError(
+                gettext("%(name)s, line %(line)s: %(cause)s")
+                % {"name": name, "line": line, "cause": _too_deep()}
+            ) from error
         except ValueError as error:
-            raise InputError(f"{name} is not valid JSON: {error}.") from error
+            raise InputError(
+                gettext("%(name)s is not valid JSON: %(error)s.") % {"name": name, "error": error}
+            ) from error
         yield line, text[start:end]
 
 
@@ -58,21 +65,26 @@ def _item(line: str) -> Item:
     try:
         record = json.loads(line.strip().removesuffix(","))
     except RecursionError as error:
-        raise Broken(TOO_DEEP) from error
+        raise Broken(_too_deep()) from error
     except json.JSONDecodeError as error:
         cause = error.msg.removesuffix(" at")
-        raise Broken(f"It is not valid JSON: {cause} at character {error.pos + 1}.") from error
+        raise Broken(
+            gettext("It is not valid JSON: %(cause)s at character %(position)s.")
+            % {"cause": cause, "position": error.pos + 1}
+        ) from error
     except ValueError as error:
-        raise Broken("It holds a number with too many digits.") from error
+        raise Broken(gettext("It holds a number with too many digits.")) from error
     if not isinstance(record, dict):
-        raise Broken("It is not an object with a “stem”.")
+        raise Broken(gettext("It is not an object with a “stem”."))
     if line.count("[") + line.count("{") > limits.MAX_JSON_DEPTH:
         _check_depth(record)
     if HALF_A_CHARACTER.search(line):
         try:
             json.dumps(record, ensure_ascii=False).encode()
         except UnicodeEncodeError as error:
-            raise Broken("It holds half of a character: a \\ud… escape with no pair.") from error
+            raise Broken(
+                gettext("It holds half of a character: a \\ud… escape with no pair.")
+            ) from error
     for synonym, key in SYNONYMS.items():
         if key not in record and synonym in record:
             record[key] = record.pop(synonym)
@@ -85,7 +97,7 @@ def _check_depth(record: Record) -> None:
         groups = (each.values() if isinstance(each, dict) else each for each in level)
         level = [value for group in groups for value in group if isinstance(value, dict | list)]
     if level:
-        raise Broken(TOO_DEEP)
+        raise Broken(_too_deep())
 
 
 def _with_extra_keys(record: Record) -> Record:
@@ -95,3 +107,9 @@ def _with_extra_keys(record: Record) -> Record:
         home = record.setdefault("extra", {}) if key in KEYS else record
         home[key] = json.loads(text) if is_number else text
     return record
+
+
+def _too_deep() -> str:
+    return gettext("It is nested more than %(limit)s levels deep.") % {
+        "limit": limits.MAX_JSON_DEPTH
+    }

@@ -5,30 +5,48 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
+from evenmark.wording import gettext as _
+from evenmark.wording import gettext_noop
 from itembank.formats import wildcards
 from itembank.items import Item, ItemType, Loss
 
 T = TypeVar("T")
 
-SOURCE_LABELS = {"moodle": "Moodle XML", "gift": "GIFT", "table": "spreadsheet"}
-RIGHT_FEEDBACK = "its feedback for any right answer"
-WRONG_FEEDBACK = "its feedback for any wrong answer"
+SOURCE_LABELS = {"moodle": "Moodle XML", "gift": "GIFT", "table": gettext_noop("spreadsheet")}
+RIGHT_FEEDBACK = gettext_noop("its feedback for any right answer")
+WRONG_FEEDBACK = gettext_noop("its feedback for any wrong answer")
 TAG = re.compile(r"<(\w+)")
 MOODLE_SETTINGS = {
-    "the shuffling of its choices": {"shuffleanswers"},
-    "how its choices are labelled and introduced": {"answernumbering", "showstandardinstruction"},
-    "its penalty for a wrong try": {"penalty"},
-    "its hints": {"hint"},
-    "its units": {"units", "unitgradingtype", "unitpenalty", "unitsleft", "showunits"},
-    "that upper and lower case differ": {"usecase"},
-    "its feedback on the response as a whole": {"correctfeedback", "partiallycorrectfeedback"}
+    gettext_noop("the shuffling of its choices"): {"shuffleanswers"},
+    gettext_noop("how its choices are labelled and introduced"): {
+        "answernumbering",
+        "showstandardinstruction",
+    },
+    gettext_noop("its penalty for a wrong try"): {"penalty"},
+    gettext_noop("its hints"): {"hint"},
+    gettext_noop("its units"): {
+        "units",
+        "unitgradingtype",
+        "unitpenalty",
+        "unitsleft",
+        "showunits",
+    },
+    gettext_noop("that upper and lower case differ"): {"usecase"},
+    gettext_noop("its feedback on the response as a whole"): {
+        "correctfeedback",
+        "partiallycorrectfeedback",
+    }
     | {"incorrectfeedback", "shownumcorrect"},
-    "its notes for graders": {"graderinfo"},
-    "how an essay is to be handed in": {"responseformat", "responserequired", "responsetemplate"}
+    gettext_noop("its notes for graders"): {"graderinfo"},
+    gettext_noop("how an essay is to be handed in"): {
+        "responseformat",
+        "responserequired",
+        "responsetemplate",
+    }
     | {"responsefieldlines", "minwordlimit", "maxwordlimit", "attachments", "filetypeslist"},
-    "its course tags": {"coursetags"},
-    "that it is hidden": {"hidden"},
-    "Markdown formatting": {"markdown"},
+    gettext_noop("its course tags"): {"coursetags"},
+    gettext_noop("that it is hidden"): {"hidden"},
+    gettext_noop("Markdown formatting"): {"markdown"},
     wildcards.LOSS: {wildcards.WILDCARDS},
 }
 
@@ -49,7 +67,7 @@ def write_each(
         except Unwritable as error:
             losses.append(Loss(position, str(error), whole_item=True))
         else:
-            losses += [Loss(position, what) for what in dict.fromkeys(lost)]
+            losses += [Loss(position, _(what)) for what in dict.fromkeys(lost)]
     return written, tuple(losses)
 
 
@@ -58,11 +76,14 @@ def lost_settings(item: Item, format: str) -> list[str]:
     original = item.original
     if original is None or original.format == format:
         return []
-    source = SOURCE_LABELS.get(original.format, "QTI")
+    source = _(SOURCE_LABELS.get(original.format, "QTI"))
     if item.type is ItemType.OTHER:
-        return [f"all but the text of a {source} “{original.type}” question"]
+        return [
+            _("all but the text of a %(source)s “%(type)s” question")
+            % {"source": source, "type": original.type}
+        ]
     if original.format == "gift":
-        markdown = ["Markdown formatting"] if original.text else []
+        markdown = [_("Markdown formatting")] if original.text else []
         return markdown + [wildcards.LOSS] * wildcards.has_wildcards(item)
     if source == "QTI":
         # The QTI package imports this module.
@@ -71,12 +92,12 @@ def lost_settings(item: Item, format: str) -> list[str]:
         extras = extras_of(item)
         feedback = {RIGHT_FEEDBACK: extras.right, WRONG_FEEDBACK: extras.wrong}
         named = [*(what for what, text in feedback.items() if text), *extras.others]
-        return named or ["its QTI settings"]
+        return named or [_("its QTI settings")]
     if original.format != "moodle":
-        return [f"its {source} settings"]
+        return [_("its %(source)s settings") % {"source": source}]
     tags = TAG.findall(original.text)
     named = [what for tag in tags for what, marks in MOODLE_SETTINGS.items() if tag in marks]
-    return named or ["its Moodle settings"]
+    return named or [_("its Moodle settings")]
 
 
 def without_blank_choices(item: Item, lost: list[str]) -> Item:
@@ -85,10 +106,10 @@ def without_blank_choices(item: Item, lost: list[str]) -> Item:
         return item
     kept = tuple(choice for choice in item.choices if choice.text.strip())
     if len(kept) < (2 if item.type is ItemType.CHOICE else 1):
-        raise Unwritable("a question with too few answers")
+        raise Unwritable(_("a question with too few answers"))
     if len(kept) == len(item.choices):
         return item
     if any(choice.credit > 0 and not choice.text.strip() for choice in item.choices):
-        raise Unwritable("a question whose right answer is blank")
-    lost.append("a blank choice")
+        raise Unwritable(_("a question whose right answer is blank"))
+    lost.append(_("a blank choice"))
     return replace(item, choices=kept)

@@ -6,6 +6,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
+from evenmark.wording import gettext as _
+from evenmark.wording import gettext_noop
 from itembank.formats.answers import (
     implied_type,
     right_positions,
@@ -46,7 +48,10 @@ def item_of(record: Mapping[str, Any]) -> Item:
     check_choice_count(max(len(texts), len(answers)))
     named = kind_named(_text(record, "type")) if get("type") else ""
     if named is None:
-        raise Broken(f"Its type {quoted(record['type'])} is none of {', '.join(ItemType)}.")
+        raise Broken(
+            _("Its type %(type)s is none of %(types)s.")
+            % {"type": quoted(record["type"]), "types": ", ".join(ItemType)}
+        )
     kind = TYPES[named] if named else implied_type(texts, answers)
     extra = _mapping(record, "extra") | {key: record[key] for key in record if key not in KEYS}
     if kind is ItemType.ESSAY and answers and not texts:
@@ -56,7 +61,7 @@ def item_of(record: Mapping[str, Any]) -> Item:
     else:
         texts, right = typed_answers(kind, answers)
     if kind is ItemType.TRUE_FALSE and len(texts) != 2:
-        raise Broken("A true/false question needs two choices: true, then false.")
+        raise Broken(_("A true/false question needs two choices: true, then false."))
     if kind is ItemType.NUMERICAL:
         texts = [numerical_answer(text) for text in texts]
     multiple = _flag(
@@ -79,7 +84,9 @@ def item_of(record: Mapping[str, Any]) -> Item:
         choices=tuple(choices)[:: -1 if is_reversed else 1],
         multiple=multiple,
         feedback=html(_text(record, "feedback")),
-        points=number(points, "The points") if (points := _text(record, "points")) else 1.0,
+        points=number(points, gettext_noop("The points"))
+        if (points := _text(record, "points"))
+        else 1.0,
         path=tuple(filter(None, map(str.strip, _texts(record, "path")))),
         tags=tuple(filter(None, _texts(record, "tags"))),
         images=tuple(
@@ -136,7 +143,7 @@ def _spelt(value: object) -> str:
 def _text(record: Mapping[str, Any], key: str) -> str:
     value = record.get(key)
     if isinstance(value, list | dict):
-        raise Broken(f"Its “{key}” should be text.")
+        raise Broken(_("Its “%(key)s” should be text.") % {"key": key})
     return "" if value is None else _spelt(value)
 
 
@@ -147,34 +154,38 @@ def _texts(record: Mapping[str, Any], key: str) -> list[str]:
     if isinstance(values, str) and key != "choices":
         return [values]
     if not isinstance(values, list) or not {str, int, float, bool}.issuperset(map(type, values)):
-        raise Broken(f"Its “{key}” should be a list of texts.")
+        raise Broken(_("Its “%(key)s” should be a list of texts.") % {"key": key})
     return list(map(_spelt, values))
 
 
 def _each_choice(record: Mapping[str, Any], key: str, count: int) -> Sequence[str]:
     values = _texts(record, key)
     if values and len(values) != count:
-        raise Broken(f"It has {count} choices, but {len(values)} values in “{key}”.")
+        raise Broken(
+            _("It has %(count)s choices, but %(given)s values in “%(key)s”.")
+            % {"count": count, "given": len(values), "key": key}
+        )
     return values
 
 
 def _numbers(record: Mapping[str, Any], key: str, count: int) -> list[float]:
     if key not in record:
         return []
-    return [number(text, f"In “{key}”,") for text in _each_choice(record, key, count)]
+    what = _("In “%(key)s”,") % {"key": key}
+    return [number(text, what) for text in _each_choice(record, key, count)]
 
 
 def _flag(record: Mapping[str, Any], key: str, usual: bool) -> bool:
     value = record.get(key)
     if value not in (None, True, False):
-        raise Broken(f"Its “{key}” should be true or false.")
+        raise Broken(_("Its “%(key)s” should be true or false.") % {"key": key})
     return usual if value is None else bool(value)
 
 
 def _mapping(record: Mapping[str, Any], key: str) -> dict[str, Any]:
     value = record.get(key) or {}
     if not isinstance(value, dict):
-        raise Broken(f"Its “{key}” should be an object of names and values.")
+        raise Broken(_("Its “%(key)s” should be an object of names and values.") % {"key": key})
     return value
 
 

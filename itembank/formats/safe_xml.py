@@ -8,6 +8,7 @@ from lxml import etree
 
 from evenmark.errors import InputError
 from evenmark.tables.limits import check_bytes
+from evenmark.wording import gettext, gettext_noop
 from itembank.formats import limits
 
 Element = etree._Element
@@ -17,11 +18,11 @@ LINE = re.compile(r"(?<=line )[0-9]+")
 TOO_DEEP = "boolean(" + "/*" * (limits.MAX_XML_DEPTH + 1) + ")"
 
 
-def parse_xml(content: bytes, name: str = "The file", first_line: int = 1) -> Element:
+def parse_xml(content: bytes, name: str = "", first_line: int = 1) -> Element:
     """The root element, without comments. An `InputError` calls the document by `name`."""
-    tags = content.count(b"<")
+    name, tags = name or gettext("The file"), content.count(b"<")
     check_bytes(name, len(content))
-    limits.check(name, "XML tags", tags, limits.MAX_XML_TAGS)
+    limits.check(name, gettext_noop("XML tags"), tags, limits.MAX_XML_TAGS)
     has_prolog = not content.startswith(b"<") or not content[1:2].isalpha()
     if has_prolog:
         # Editors and PHP scripts leave blank lines before the declaration.
@@ -38,7 +39,9 @@ def parse_xml(content: bytes, name: str = "The file", first_line: int = 1) -> El
         if "depth" in error.msg:
             raise _too_deep(name) from error
         cause = LINE.sub(lambda line: str(int(line[0]) + first_line - 1), error.msg)
-        raise InputError(f"{name} is not well-formed XML: {cause}.") from error
+        raise InputError(
+            gettext("%(name)s is not well-formed XML: %(cause)s.") % {"name": name, "cause": cause}
+        ) from error
     # With an outside DTD, which is never fetched, an unknown entity is only a warning.
     if has_prolog and any(entry.type_name == "WAR_UNDECLARED_ENTITY" for entry in parser.error_log):
         raise _has_entities(name)
@@ -63,10 +66,16 @@ def peek_root(content: bytes, name: str) -> Element | None:
 
 def _has_entities(name: str) -> InputError:
     return InputError(
-        f"{name} uses XML entities, which are refused because they can read other files or "
-        "exhaust memory. Write out their text, and delete the <!DOCTYPE>."
+        gettext(
+            "%(name)s uses XML entities, which are refused because they can read other "
+            "files or exhaust memory. Write out their text, and delete the <!DOCTYPE>."
+        )
+        % {"name": name}
     )
 
 
 def _too_deep(name: str) -> InputError:
-    return InputError(f"{name} nests its XML more than {limits.MAX_XML_DEPTH} levels deep.")
+    return InputError(
+        gettext("%(name)s nests its XML more than %(limit)s levels deep.")
+        % {"name": name, "limit": limits.MAX_XML_DEPTH}
+    )

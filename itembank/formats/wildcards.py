@@ -8,12 +8,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from evenmark.wording import gettext_noop
 from itembank.items import Choice, Item, ItemType
 
 WILDCARDS = "wildcards"
 """The type of a GIFT original, and our own element in a Moodle one."""
 WILDCARD = re.compile(r"(?<!\\)\*")
-LOSS = "that * in its answers stands for any text"
+LOSS = gettext_noop("that * in its answers stands for any text")
 
 
 def has_wildcards(item: Item) -> bool:

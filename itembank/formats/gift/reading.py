@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
+from evenmark.wording import gettext, gettext_noop
 from itembank.formats.attachments import Attachments
 from itembank.formats.gathering import (
     ANY_ANSWER,
@@ -42,9 +43,11 @@ def read_gift(name: str, text: str) -> BankReading:
         if body.startswith(CATEGORY):
             path = split_category(unmasked(masked(body.removeprefix(CATEGORY))))
         else:
-            gathering.add(f"line {line}", _item, body, comments, path)
+            gathering.add(gettext("line %(line)s") % {"line": line}, _item, body, comments, path)
     if FILE_FOLDER in text:
-        gathering.notes.append("Some questions refer to images or files that are not in the file.")
+        gathering.notes.append(
+            gettext("Some questions refer to images or files that are not in the file.")
+        )
     return gathering.reading()
 
 
@@ -100,11 +103,15 @@ def _item(body: str, comments: str, path: tuple[str, ...]) -> Item:
     before, opening, rest = text.lstrip(SPACE).partition("{")
     inside, closing, after = rest.partition("}")
     if "}" in before or "{" in inside or (opening and not closing):
-        raise Broken("Its braces do not pair up. Write \\{ and \\} for braces in the text.")
+        raise Broken(
+            gettext("Its braces do not pair up. Write \\{ and \\} for braces in the text.")
+        )
     if "{" in after:
         raise Broken(
-            "It has two sets of answers. Leave a blank line between questions, "
-            "and write \\{ and \\} for braces in the text."
+            gettext(
+                "It has two sets of answers. Leave a blank line between questions, and write "
+                "\\{ and \\} for braces in the text."
+            )
         )
     fields = Fields(before)
     stem = fields.html(before + GAP + after if after else before)
@@ -154,7 +161,9 @@ def _answers(text: str, fields: Fields) -> tuple[ItemType, list[Choice]]:
     if "=" in text and "->" in text:
         rows = [each.partition("->") for each in _listed(text)]
         if len(rows) < 2 or not all(arrow for _, arrow, _ in rows):
-            raise Broken("A matching question needs two or more pairs such as “=cat -> kitten”.")
+            raise Broken(
+                gettext("A matching question needs two or more pairs such as “=cat -> kitten”.")
+            )
         return ItemType.OTHER, [pair(fields.html(a), unmasked(b).strip(SPACE)) for a, _, b in rows]
     word, if_wrong, if_right = [*text.split("#", 2), "", ""][:3]
     if (truth := TRUTHS.get(word.strip(SPACE))) is not None:
@@ -168,12 +177,14 @@ def _numerical(text: str, credit: float, feedback: str) -> Choice:
     text = _format_and_text(text)[1]
     if ".." not in text:
         value, _, tolerance = text.partition(":")
-        margin = abs(number(tolerance or 0, "The tolerance"))
+        margin = abs(number(tolerance or 0, gettext_noop("The tolerance")))
         return Choice(numerical_answer(value.strip()), credit, feedback, margin)
     # In decimals, so that the middle of 0.1..0.2 is 0.15 and not 0.15000000000000002.
-    low, high = (Decimal(repr(number(end, "The limit"))) for end in text.split("..", 1))
+    low, high = (
+        Decimal(repr(number(end, gettext_noop("The limit")))) for end in text.split("..", 1)
+    )
     if low > high:
-        raise Broken(f"The range {quoted(text)} runs backwards.")
+        raise Broken(gettext("The range %(text)s runs backwards.") % {"text": quoted(text)})
     return Choice(numeral(float((low + high) / 2)), credit, feedback, float((high - low) / 2))
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from evenmark.wording import gettext as _
 from itembank.formats.attachments import inline_address, relinked
 from itembank.formats.gathering import ANY_ANSWER
 from itembank.formats.gift.syntax import escaped, label, masked, unmasked
@@ -65,13 +66,13 @@ def _question(item: Item, lost: list[str]) -> str:
     labels = [label("id", number)] if (number := id_number(item, lost)) else []
     for tag in item.tags:
         if NOT_IN_TAGS.search(tag):
-            lost.append("a tag with <, > or ` in it")
+            lost.append(_("a tag with <, > or ` in it"))
         else:
             labels.append(label("tag", tag))
     comment = f"// {' '.join(labels)}\n" if labels else ""
     if item.type is ItemType.OTHER and item.original and item.original.format == "gift":
         if NOT_IN_A_QUESTION.search(item.original.text):
-            raise Unwritable("a question whose GIFT is damaged")
+            raise Unwritable(_("a question whose GIFT is damaged"))
         return comment + item.original.text
     kind, fields = kind_of(item), Fields(item)
     text = (f"::{escaped(item.name)}::" if item.name else "") + fields.text(item.stem, True)
@@ -80,20 +81,20 @@ def _question(item: Item, lost: list[str]) -> str:
         inside = "".join(f"\n\t{line}" for line in lines if line)
         text += "{" + "#" * (kind == "numerical") + inside + ("\n}" if inside else "}")
         if item.points != 1:
-            lost.append("its points")
+            lost.append(_("its points"))
     elif item.feedback:
         lost.append("a description's feedback")
     if kind == "matching":
-        lost.append("its Moodle settings, such as shuffling, penalties or hints")
+        lost.append(_("its Moodle settings, such as shuffling, penalties or hints"))
     if fields.unwritten:
-        lost.append("a file that is not an image in the text")
+        lost.append(_("a file that is not an image in the text"))
     return comment + text
 
 
 def _answers(item: Item, kind: str, fields: Fields, lost: list[str]) -> list[str]:
     if kind == "multichoice":
         if not item.multiple and all(choice.credit != 1 for choice in item.choices):
-            lost.append("that only one choice may be picked, since none has full credit")
+            lost.append(_("that only one choice may be picked, since none has full credit"))
         signs = [
             "=" if choice.credit == 1 and not item.multiple else "~" + _weight(choice, 0, lost)
             for choice in item.choices
@@ -127,7 +128,7 @@ def _short_answers(choices: Sequence[Choice], fields: Fields, lost: list[str]) -
     # An = and a -> together make a matching question, but a lone answer needs no =.
     has_arrow = any("->" in choice.text for choice in choices)
     if has_arrow and len(choices) > 1:
-        raise Unwritable("a short-answer question with “->” in one of several answers")
+        raise Unwritable(_("a short-answer question with “->” in one of several answers"))
     return [
         ("" if has_arrow else "=")
         + _weight(choice, 1, lost)

@@ -2,6 +2,7 @@
 
 import re
 
+from evenmark.wording import gettext as _
 from itembank.formats.gathering import Broken, check_choice_count, numerical_answer
 from itembank.formats.moodle.conventions import GAP, credit_of
 from itembank.items import Choice
@@ -26,7 +27,7 @@ def opened_cloze(html: str) -> tuple[str, list[Choice]]:
         choices += _answers(answers, opening.lastgroup, len(pieces))
         end = closing.end()
     if not pieces:
-        raise Broken("A cloze question needs a gap, such as {1:SHORTANSWER:=Paris}.")
+        raise Broken(_("A cloze question needs a gap, such as {1:SHORTANSWER:=Paris}."))
     return GAP.join([*pieces, html[end:]]), choices
 
 
@@ -37,10 +38,10 @@ def _answers(text: str, kind: str | None, gap: int) -> list[Choice]:
         if (found := ANSWER.fullmatch(each)) and found[3].strip()
     ]
     if kind in ("one", "several") and len(choices) < 2:
-        raise Broken(f"Gap {gap} needs at least two choices.")
+        raise Broken(_("Gap %(gap)s needs at least two choices.") % {"gap": gap})
     best = max((choice.credit for choice in choices), default=0)
     if best <= 0 or (best < 1 and kind != "several"):
-        raise Broken(f"Gap {gap} has no answer with full credit.")
+        raise Broken(_("Gap %(gap)s has no answer with full credit.") % {"gap": gap})
     if kind == "number":
         for choice in choices:
             numerical_answer(choice.text.partition(":")[0].strip().replace(",", "."))

@@ -8,6 +8,7 @@ from html import unescape
 
 from lxml.html import defs
 
+from evenmark.wording import gettext, gettext_noop
 from itembank.formats import wildcards
 from itembank.formats.gathering import number
 from itembank.formats.losses import Unwritable, lost_settings, without_blank_choices
@@ -79,7 +80,7 @@ def html_of(text: str, format: str) -> str:
 @lru_cache(maxsize=1024)
 def credit_of(percent: str) -> float:
     """The credit for a percentage, so that 33.33333 is a third again."""
-    credit = number(percent, "The credit") / 100
+    credit = number(percent, gettext_noop("The credit")) / 100
     nearest = _nearest_credit(credit)
     return nearest if abs(nearest - credit) < CREDIT_TOLERANCE else credit
 
@@ -87,7 +88,7 @@ def credit_of(percent: str) -> float:
 def percent_of(credit: float, lost: list[str]) -> str:
     nearest = _nearest_credit(credit)
     if abs(nearest - credit) >= CREDIT_TOLERANCE:
-        lost.append("an exact credit, rounded to the nearest that Moodle allows")
+        lost.append(gettext("an exact credit, rounded to the nearest that Moodle allows"))
     return f"{nearest * 100:.7g}"
 
 
@@ -111,10 +112,13 @@ def kind_of(item: Item) -> str:
         return "multichoice" if item.type is ItemType.CHOICE else item.type.value
     original = item.original
     if original is None:
-        raise Unwritable("a question of an unknown type")
+        raise Unwritable(gettext("a question of an unknown type"))
     kind = "matching" if original.type == "match" else original.type
     if original.format not in ("moodle", "gift") or kind not in ("matching", "description"):
-        raise Unwritable(f"a “{original.type}” question, which only its own format can hold")
+        raise Unwritable(
+            gettext("a “%(type)s” question, which only its own format can hold")
+            % {"type": original.type}
+        )
     return kind
 
 
@@ -123,29 +127,34 @@ def fitted(item: Item, format: str, lost: list[str]) -> Item:
     if item.type is not ItemType.OTHER:
         lost += [what for what in lost_settings(item, format) if what != wildcards.LOSS]
     if item.extra:
-        lost += [f"the column “{heading}”" for heading in item.extra]
+        lost += [
+            gettext("the column “%(heading)s”") % {"heading": heading} for heading in item.extra
+        ]
     if max(map(len, (item.name, *item.path))) > MAX_NAME_LENGTH:
-        lost.append(f"the end of a name or category of more than {MAX_NAME_LENGTH} characters")
+        lost.append(
+            gettext("the end of a name or category of more than %(limit)s characters")
+            % {"limit": MAX_NAME_LENGTH}
+        )
         item = replace(item, name=item.name[:MAX_NAME_LENGTH])
     if "top" in item.path:
-        lost.append("a category called “top”, which Moodle skips")
+        lost.append(gettext("a category called “top”, which Moodle skips"))
     if item.type is ItemType.ESSAY and item.choices:
-        lost.append("an essay's model answer")
+        lost.append(gettext("an essay's model answer"))
     if item.type is ItemType.TRUE_FALSE:
         credits = sorted(choice.credit for choice in item.choices)
         if len(credits) != 2 or credits[0] == credits[1]:
-            raise Unwritable("a true/false question without one right answer")
+            raise Unwritable(gettext("a true/false question without one right answer"))
         if credits != [0, 1]:
-            lost.append("partial or negative credit in a true/false question")
+            lost.append(gettext("partial or negative credit in a true/false question"))
         if [plain_text(choice.text).casefold() for choice in item.choices] != ["true", "false"]:
-            lost.append("its own words for true and false")
+            lost.append(gettext("its own words for true and false"))
     return wildcards.for_moodle(without_blank_choices(item, lost))
 
 
 def id_number(item: Item, lost: list[str]) -> str:
     if len(item.id) <= MAX_ID_LENGTH:
         return one_line(item.id)
-    lost.append(f"an id of more than {MAX_ID_LENGTH} characters")
+    lost.append(gettext("an id of more than %(limit)s characters") % {"limit": MAX_ID_LENGTH})
     return ""
 
 

@@ -2,6 +2,8 @@
 
 from html import escape
 
+from evenmark.wording import gettext as _
+from evenmark.wording import gettext_noop
 from itembank.formats.attachments import Attachments, relinked
 from itembank.formats.gathering import (
     file_content,
@@ -53,7 +55,9 @@ class Fields:
         if not text:
             return ""
         if FILE_FOLDER in text and FILE_FOLDER in (text := relinked(text, links.get, FILE_FOLDER)):
-            self.notes.append("Some questions refer to images or files that are not in the file.")
+            self.notes.append(
+                _("Some questions refer to images or files that are not in the file.")
+            )
         format = field.get("format", self.format)
         if format == "markdown":
             self.markdown.append(text)
@@ -65,7 +69,7 @@ class Fields:
         feedback = self.html(parts.get("feedback"))
         if kind is ItemType.NUMERICAL:
             text = numerical_answer(text_of(answer) or value_of(answer) or "*")
-            tolerance = number(value_of(parts.get("tolerance")) or 0, "The tolerance")
+            tolerance = number(value_of(parts.get("tolerance")) or 0, gettext_noop("The tolerance"))
             return Choice(text, credit, feedback, abs(tolerance))
         typed = kind in (ItemType.SHORT_ANSWER, ItemType.TRUE_FALSE)
         return Choice(text_of(answer) if typed else self.html(answer), credit, feedback)

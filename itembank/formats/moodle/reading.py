@@ -3,6 +3,8 @@
 import re
 
 from evenmark.errors import InputError
+from evenmark.wording import gettext as _
+from evenmark.wording import gettext_noop
 from itembank.formats.gathering import (
     Broken,
     Gathering,
@@ -44,7 +46,11 @@ def read_moodle(name: str, text: str) -> BankReading:
     for line, xml in questions_in(text):
         is_category = CATEGORY.match(xml)
         count += not is_category
-        place = f"line {line}" if is_category else f"question {count}, line {line}"
+        place = (
+            _("line %(line)s") % {"line": line}
+            if is_category
+            else _("question %(count)s, line %(line)s") % {"count": count, "line": line}
+        )
         try:
             question = parse_xml(xml.encode(), "It", line)
         except InputError as error:
@@ -56,14 +62,16 @@ def read_moodle(name: str, text: str) -> BankReading:
             path = split_category(text_of(question.find("category")))
             named.add(path)
             if text_of(question.find("info")) or question.findtext("idnumber", "").strip():
-                gathering.notes.append("Categories' descriptions and ID numbers are not kept.")
+                gathering.notes.append(_("Categories' descriptions and ID numbers are not kept."))
         else:
             gathering.add(place, _item, question, path, gathering.notes)
     if not ENDING.search(text, len(text) - 10_000):
-        gathering.fault("the end", "The file stops before </quiz>, so questions may be missing.")
+        gathering.fault(
+            _("the end"), _("The file stops before </quiz>, so questions may be missing.")
+        )
     used = {item.path for item in gathering.items}
     if named - {path[:depth] for path in used for depth in range(len(path) + 1)} - {()}:
-        gathering.notes.append("Categories that hold no questions are not kept.")
+        gathering.notes.append(_("Categories that hold no questions are not kept."))
     return gathering.reading()
 
 
@@ -76,7 +84,7 @@ def _item(question: Element, path: tuple[str, ...], notes: list[str]) -> Item:
     kind, children = question.get("type", ""), list(question)
     parts = {part.tag: part for part in reversed(children)}
     if not kind or "questiontext" not in parts:
-        raise Broken("It has no <questiontext>." if kind else "It has no type.")
+        raise Broken(_("It has no <questiontext>.") if kind else _("It has no type."))
     fields = Fields(parts["questiontext"].get("format", "html"), notes)
     stem = fields.html(parts["questiontext"])
     if old_image := value_of(parts.get("image_base64")):
@@ -110,7 +118,7 @@ def _item(question: Element, path: tuple[str, ...], notes: list[str]) -> Item:
         choices=tuple(choices),
         multiple=kind == "multichoice" and value_of(parts.get("single")) in ("false", "0"),
         feedback=feedback,
-        points=number(value_of(parts.get("defaultgrade")) or 1, "The default mark"),
+        points=number(value_of(parts.get("defaultgrade")) or 1, gettext_noop("The default mark")),
         path=path,
         tags=tags_of(parts.get("tags")),
         images=fields.files.images(),
@@ -121,7 +129,10 @@ def _item(question: Element, path: tuple[str, ...], notes: list[str]) -> Item:
 def _true_false(answers: list[Choice]) -> tuple[Choice, Choice]:
     if len(answers) != 2 or (answers[0].credit == 1) == (answers[1].credit == 1):
         given = quoted(", ".join(answer.text for answer in answers))
-        raise Broken(f"A true/false question needs one right and one wrong answer, not {given}.")
+        raise Broken(
+            _("A true/false question needs one right and one wrong answer, not %(given)s.")
+            % {"given": given}
+        )
     # Old files have the words in the site's language, and there true comes first.
     true, false = answers[::-1] if answers[0].text.casefold() == "false" else answers
     return true_false(true.credit == 1, true.feedback, false.feedback)

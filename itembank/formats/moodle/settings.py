@@ -9,6 +9,7 @@ from html import escape
 from lxml import etree
 
 from evenmark.errors import InputError
+from evenmark.wording import gettext as _
 from itembank.formats.losses import Unwritable
 from itembank.formats.moodle.conventions import html_of
 from itembank.formats.safe_xml import Element, parse_xml
@@ -72,7 +73,7 @@ def restored_settings(item: Item, kind: str, lost: list[str]) -> tuple[str, dict
                 usual.pop(str(part.tag), None)
                 kept.append(as_text(part))
             else:
-                lost.append("the Moodle settings of the type that it had before")
+                lost.append(_("the Moodle settings of the type that it had before"))
     return "".join([*(f"<{tag}>{value}</{tag}>" for tag, value in usual.items()), *kept]), markdown
 
 
@@ -81,9 +82,9 @@ def original_question(original: Original) -> Element:
     try:
         question = parse_xml(original.text.encode(errors="replace"))
     except InputError as error:
-        raise Unwritable("a question whose Moodle XML is damaged") from error
+        raise Unwritable(_("a question whose Moodle XML is damaged")) from error
     if question.tag != "question":
-        raise Unwritable("a question whose Moodle XML is damaged")
+        raise Unwritable(_("a question whose Moodle XML is damaged"))
     return question
 
 

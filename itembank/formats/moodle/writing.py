@@ -10,6 +10,7 @@ from urllib.parse import quote
 
 from lxml import etree
 
+from evenmark.wording import gettext as _
 from itembank.formats.attachments import relinked
 from itembank.formats.gathering import ANY_ANSWER
 from itembank.formats.losses import RIGHT_FEEDBACK, WRONG_FEEDBACK, write_each
@@ -177,5 +178,5 @@ def _text(text: str) -> str:
 def _legal(xml: str, lost: list[str]) -> str:
     xml, count = NOT_IN_XML.subn(" ", xml)
     if count:
-        lost.append("control characters, which became spaces")
+        lost.append(_("control characters, which became spaces"))
     return xml

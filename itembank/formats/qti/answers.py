@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from decimal import Context, Decimal
 
+from evenmark.wording import gettext as _
+from evenmark.wording import gettext_noop
 from itembank.formats.gathering import Broken, number, numerical_answer, quoted
 from itembank.items import Choice, Item, ItemType
 from itembank.markup import plain_text
@@ -71,7 +73,10 @@ def option_choices(options: dict[str, str], rules: list[Rule], multiple: bool) -
                 if rule.score is not None and not scores.get(value):
                     scores[value] = rule.score / (len(rule.values) if multiple else 1)
             elif (rule.score or 0) > 0:
-                raise Broken(f"Its right answer, {quoted(value)}, is not one of its choices.")
+                raise Broken(
+                    _("Its right answer, %(value)s, is not one of its choices.")
+                    % {"value": quoted(value)}
+                )
     gains = [score for score in scores.values() if score > 0]
     full = sum(gains) if multiple else max(gains, default=0)
     # Where only the right set scores, a wrong tick has to cost something. This is Canvas's cost.
@@ -115,15 +120,18 @@ def _numbers(rule: Rule) -> list[tuple[str, float]]:
         return [(text, 0.0) for text in exact.values()]
     low, high = decimal(rule.low), decimal(rule.high)
     if low > high:
-        raise Broken(f"Its range runs backwards, from {rule.low[:40]} to {rule.high[:40]}.")
+        raise Broken(
+            _("Its range runs backwards, from %(low)s to %(high)s.")
+            % {"low": rule.low[:40], "high": rule.high[:40]}
+        )
     middle = EXACT.divide(EXACT.add(low, high), 2)
-    margin = number(float(EXACT.subtract(high, middle)), "The tolerance")
+    margin = number(float(EXACT.subtract(high, middle)), gettext_noop("The tolerance"))
     outside = [(text, 0.0) for value, text in exact.items() if not low <= value <= high]
     return [(exact.get(middle, str(middle)), margin), *outside]
 
 
 def decimal(text: str) -> Decimal:
-    number(text, "The answer")
+    number(text, gettext_noop("The answer"))
     return EXACT.create_decimal(numerical_answer(text))
 
 

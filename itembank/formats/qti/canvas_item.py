@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from html import escape
 
+from evenmark.wording import gettext as _
 from itembank.formats.gathering import Broken, numerical_answer, quoted
 from itembank.formats.losses import Unwritable
 from itembank.formats.qti.answers import EXACT, Extras, decimal
@@ -58,7 +59,10 @@ class CanvasItem:
         item = self.item
         multiple = item.multiple and item.type is ItemType.CHOICE
         if len(item.stem) > MAX_STEM:
-            self.lost.append(f"its text, in Canvas, which takes {MAX_STEM:,} characters at most")
+            self.lost.append(
+                _("its text, in Canvas, which takes %(limit)s characters at most")
+                % {"limit": f"{MAX_STEM:,}"}
+            )
         general = self._on("<other/>", self._shown("general_fb", item.feedback))
         response, rules = self._response(multiple)
         rules = rules or self._on("<other/>", "", last=True)  # QTI wants at least one.
@@ -76,7 +80,7 @@ class CanvasItem:
     def _response(self, multiple: bool) -> tuple[str, str]:
         if self.item.type is ItemType.ESSAY:
             if self.item.choices:
-                self.lost.append("its model answers")
+                self.lost.append(_("its model answers"))
             return _blank(""), self._on("<other/>", self._right_feedback(), last=True)
         if self.item.type in (ItemType.CHOICE, ItemType.TRUE_FALSE):
             return self._options(multiple)
@@ -102,7 +106,7 @@ class CanvasItem:
         if any(
             mine and abs(mine - its) > 1e-3 for mine, its in zip(own, self.credits, strict=True)
         ):
-            self.lost.append("its partial or negative credit, in Canvas, which sets its own")
+            self.lost.append(_("its partial or negative credit, in Canvas, which sets its own"))
         labels = "".join(
             f'<response_label ident="{at}">{self._material(choice.text, True)}</response_label>\n'
             for at, choice in enumerate(choices, 1)
@@ -131,11 +135,14 @@ class CanvasItem:
             if 0 < choice.credit == best and key not in kept and self._is_typable(choice):
                 kept[key] = choice
             else:
-                self.lost.append(f"the answer {quoted(choice.text)} ({choice.credit:.0%} credit)")
+                self.lost.append(
+                    _("the answer %(text)s (%(credit)s credit)")
+                    % {"text": quoted(choice.text), "credit": f"{choice.credit:.0%}"}
+                )
         if not kept:
-            raise Unwritable("a question with no right answer that QTI can state")
+            raise Unwritable(_("a question with no right answer that QTI can state"))
         if best < 1:
-            self.lost.append("its partial credit, in Canvas, which gives full marks instead")
+            self.lost.append(_("its partial credit, in Canvas, which gives full marks instead"))
         self.credits = [1.0] * len(kept)
         return list(kept.values())
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 from lxml import etree
 
 from evenmark.errors import InputError
+from evenmark.wording import gettext as _
 from itembank.formats.gathering import Broken, file_content
 from itembank.formats.qti.answers import Extras, Question
 from itembank.formats.qti.elements import name_of, parts_of, standalone, text_of
@@ -74,7 +75,7 @@ def _relink_with_passages(element: Element, files: ItemFiles) -> None:
     """Copy in the passages that several items share, so that each item stands alone."""
     references = [each for each in element.iter(*PASSAGES) if each.get("href")]
     if len(references) > MAX_PASSAGES:
-        raise Broken(f"It includes more than {MAX_PASSAGES} other files.")
+        raise Broken(_("It includes more than %(limit)s other files.") % {"limit": MAX_PASSAGES})
     links = [reference.attrib.pop("href") for reference in references]
     relink_xml(element, files.link)
     bodies, beside = parts_of(element)["itemBody"], files.beside

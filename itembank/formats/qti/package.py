@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 
+from evenmark.wording import gettext as _
 from itembank.formats.archives import Archive
 from itembank.formats.gathering import Gathering
 from itembank.formats.qti.elements import attribute, name_of
@@ -31,7 +32,10 @@ def question_files(archive: Archive, folder: str, gathering: Gathering) -> Itera
     attachments: set[str | None] = set()
     manifest = folder + MANIFEST
     if manifest in archive:
-        root = parse_xml(archive.read(manifest), f"{manifest} in {archive.name}")
+        root = parse_xml(
+            archive.read(manifest),
+            _("%(manifest)s in %(name)s") % {"manifest": manifest, "name": archive.name},
+        )
         for resource in root.iter("{*}resource"):
             kind = resource.get("type", "")
             links = [each.get("href", "") for each in resource.iter("{*}resource", "{*}file")]
@@ -44,7 +48,7 @@ def question_files(archive: Archive, folder: str, gathering: Gathering) -> Itera
                 if path:
                     listed.append(path)
                 else:
-                    gathering.fault(readable(main), "The manifest lists it, but it is missing.")
+                    gathering.fault(readable(main), _("The manifest lists it, but it is missing."))
     known = set(listed)
     for path in dict.fromkeys([*listed, *archive.names]):
         if _is_cut_down(path, archive):

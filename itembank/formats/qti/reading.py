@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from evenmark.errors import InputError
 from evenmark.tables import Source
+from evenmark.wording import gettext as _
 from itembank.formats.archives import Archive, is_zip
 from itembank.formats.gathering import Gathering
 from itembank.formats.qti import package, sidecar
@@ -46,16 +47,25 @@ def read_qti(source: Source) -> BankReading:
             if folder + path in archive:
                 reader.read_package(Archive(Source(path, archive.read(folder + path))))
         if not reader.found_qti and not reader.gathering.faults and not reader.entries:
-            raise InputError(f"{source.name} holds no QTI questions. Export the quiz as QTI.")
+            raise InputError(
+                _("%(name)s holds no QTI questions. Export the quiz as QTI.")
+                % {"name": source.name}
+            )
     else:
         root = parse_xml(source.content, source.name)
         if name_of(root) == "assessmentTest":
             raise InputError(
-                f"{source.name} is a test that only lists its questions' files. "
-                "Use the zip package that it came in."
+                _(
+                    "%(name)s is a test that only lists its questions' files. Use the zip package "
+                    "that it came in."
+                )
+                % {"name": source.name}
             )
         if not is_qti(root):
-            raise InputError(f"{source.name} is not QTI: it starts with <{name_of(root)}>.")
+            raise InputError(
+                _("%(name)s is not QTI: it starts with <%(root)s>.")
+                % {"name": source.name, "root": name_of(root)}
+            )
         reader.read_document(root, "", PackageFiles(None))
     return reader.finish()
 
@@ -77,7 +87,7 @@ class _Reader:
         items = self.gathering.items
         for file in package.question_files(archive, files.folder, self.gathering):
             try:
-                root = parse_xml(archive.read(file), "The file")
+                root = parse_xml(archive.read(file))
             except InputError as error:
                 self.gathering.fault(file, str(error))
                 continue
@@ -98,7 +108,10 @@ class _Reader:
             return
         self.drawn_from += map(text_of, root.iter("{*}sourcebank_ref"))
         for number, (element, path, is_quiz) in enumerate(self._items(root), 1):
-            place = f"question {number} (line {element.sourceline})"
+            place = _("question %(number)s (line %(line)s)") % {
+                "number": number,
+                "line": element.sourceline,
+            }
             before = len(self.gathering.items)
             self._add(element, f"{file}, {place}" if file else place, path, ItemFiles(files, file))
             if is_quiz and len(self.gathering.items) > before:
@@ -118,7 +131,8 @@ class _Reader:
     def _add(self, element: Element, place: str, path: Path, files: ItemFiles) -> None:
         self.gathering.add(place, self._item, element, path, files)
         self.gathering.notes += (
-            f"“{name}”, to which a question links, did not come with it." for name in files.missing
+            _("“%(name)s”, to which a question links, did not come with it.") % {"name": name}
+            for name in files.missing
         )
 
     def _item(self, element: Element, path: Path, files: ItemFiles) -> Item:
@@ -141,11 +155,17 @@ class _Reader:
             if not (id := self.bank_ids.get(at)) or not _is_copy(item, banked.get(id))
         ]
         if copies := len(items) - len(kept):
-            notes.append(f"Quiz questions that are also in a bank were read once: {copies}.")
+            notes.append(
+                _("Quiz questions that are also in a bank were read once: %(copies)s.")
+                % {"copies": copies}
+            )
         if outside := set(self.drawn_from) - self.banks:
             notes.append(
-                f"Question banks that a quiz draws from are not in the file: {len(outside)}. "
-                "Canvas includes its banks only in an export of the whole course."
+                _(
+                    "Question banks that a quiz draws from are not in the file: %(count)s. Canvas "
+                    "includes its banks only in an export of the whole course."
+                )
+                % {"count": len(outside)}
             )
         items[:] = self._with_distinct_ids(kept)
         return self.gathering.reading()
@@ -159,7 +179,10 @@ class _Reader:
                 continue
             while (id := f"{item.id}~{uses[item.id]}") in taken:
                 uses[item.id] += 1
-            self.gathering.notes.append(f"Another question has the id “{item.id}”: it is “{id}”.")
+            self.gathering.notes.append(
+                _("Another question has the id “%(id)s”: it is “%(other_id)s”.")
+                % {"id": item.id, "other_id": id}
+            )
             yield replace(item, id=id)
 
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from evenmark.errors import InputError
+from evenmark.wording import gettext as _
 from itembank.items import Item
 
 NAME = "evenmark.json"
@@ -72,8 +73,11 @@ def from_bytes(content: bytes, package: str) -> dict[str, Entry]:
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         pass
     raise InputError(
-        f"{NAME} in {package} is damaged, or is from a later Evenmark. Without that file the "
-        "questions can be read, though not their tags."
+        _(
+            "%(file)s in %(package)s is damaged, or is from a later Evenmark. Without "
+            "that file the questions can be read, though not their tags."
+        )
+        % {"file": NAME, "package": package}
     )
 
 

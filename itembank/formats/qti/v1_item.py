@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
+from evenmark.wording import gettext as _
+from evenmark.wording import gettext_noop
 from itembank.formats.gathering import Broken, number
 from itembank.formats.qti import answers
 from itembank.formats.qti.answers import Extras, Question, Rule
@@ -42,7 +44,7 @@ def fields_of(holders: Iterable[Element]) -> dict[str, str]:
 def read_v1(element: Element) -> Question:
     parts = parts_of(element)
     if not parts["presentation"]:
-        raise Broken("It has no <presentation>, which holds the question's text.")
+        raise Broken(_("It has no <presentation>, which holds the question's text."))
     fields = fields_of(parts["qtimetadata"])
     responses = [response for name in RESPONSES for response in parts[name]]
     declared = next(filter(None, map(fields.get, TYPE_FIELDS)), "")
@@ -64,9 +66,9 @@ def read_v1(element: Element) -> Question:
     if not may_edit or answers.has_open_range(rules):
         return Question(replace(item, choices=_searchable(parts, rules)), kind, Extras())
     if parts["objectives"] or not all(map(is_for_candidates, rubrics)):
-        extras.others.append("its notes for markers")
+        extras.others.append(_("its notes for markers"))
     if parts["render_fib"] and any(t.get("case", "").lower() == "yes" for t in parts["varequal"]):
-        extras.others.append("its case-sensitive marking")
+        extras.others.append(_("its case-sensitive marking"))
     return Question(_answered(item, EDITABLE.get(declared), responses[0], rules), kind, extras)
 
 
@@ -89,7 +91,7 @@ def _answered(item: Item, declared: ItemType | None, response: Element, rules: l
         labels = list(response.iter("{*}response_label"))
         options = {label.get("ident", "").strip(): _label(label) for label in labels}
         if len(options) < len(labels):
-            raise Broken("Two of its choices have the same identifier.")
+            raise Broken(_("Two of its choices have the same identifier."))
         multiple = _cardinality(response) == "multiple"
         true_false = None if declared is None else declared is ItemType.TRUE_FALSE
         choices = answers.option_choices(options, rules, multiple)
@@ -127,8 +129,8 @@ def _searchable(parts: Parts, rules: list[Rule]) -> tuple[Choice, ...]:
 def _points(fields: dict[str, str], parts: Parts, rules: list[Rule]) -> float:
     stated = [*map(fields.get, POINTS_FIELDS), *map(text_of, parts["qmd_absolutescore_max"])]
     if text := next(filter(None, stated), ""):
-        return number(text, "The number of points")
+        return number(text, gettext_noop("The number of points"))
     most = next((each.get("maxvalue") for each in parts["decvar"]), None)
-    points = number(most, "The highest score") if most else answers.top_score(rules)
+    points = number(most, gettext_noop("The highest score")) if most else answers.top_score(rules)
     # A score out of 100 is a percentage.
     return points if 0 < points != 100 else 1.0

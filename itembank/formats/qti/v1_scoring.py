@@ -2,6 +2,8 @@
 
 import re
 
+from evenmark.wording import gettext as _
+from evenmark.wording import gettext_noop
 from itembank.formats.gathering import number
 from itembank.formats.qti.answers import Extras, Rule, joined, top_score
 from itembank.formats.qti.content import material_html
@@ -20,7 +22,7 @@ def scoring_of(parts: Parts) -> tuple[list[Rule], str, Extras]:
     extras, texts = Extras(), {}
     for feedback in parts["itemfeedback"]:
         if feedback.find("{*}hint") is not None:
-            extras.others.append("its hints")
+            extras.others.append(_("its hints"))
         else:
             texts[feedback.get("ident", "")] = material_html([feedback])
     right = [key for key in texts if RIGHT.fullmatch(key)]
@@ -96,4 +98,6 @@ def _score(setting: Element) -> float | None:
     if sign is None or not text or "incorrect" in setting.get("varname", "").lower():
         return None
     words = {"score.max": 100.0, "true": 1.0, "false": 0.0}
-    return sign * (words[text.lower()] if text.lower() in words else number(text, "The score"))
+    return sign * (
+        words[text.lower()] if text.lower() in words else number(text, gettext_noop("The score"))
+    )

@@ -3,6 +3,8 @@
 import re
 from dataclasses import replace
 
+from evenmark.wording import gettext as _
+from evenmark.wording import gettext_noop
 from itembank.formats.gathering import Broken, number, quoted
 from itembank.formats.qti import answers
 from itembank.formats.qti.answers import Extras, Question
@@ -28,7 +30,7 @@ def version_of(element: Element) -> str:
 def read_v2(element: Element) -> Question:
     parts = parts_of(element)
     if not parts["itemBody"]:
-        raise Broken("It has no item body, which holds the question's text.")
+        raise Broken(_("It has no item body, which holds the question's text."))
     interactions = [each for name in list(parts) if _is_interaction(name) for each in parts[name]]
     kind = str(interactions[0].tag).rpartition("}")[2] if interactions else "text"
     item = Item(
@@ -57,11 +59,11 @@ def _editable(item: Item, parts: Parts, interaction: Element) -> tuple[Item, Ext
     wanted = attribute(interaction, "responseIdentifier")
     declarations = {attribute(each, "identifier"): each for each in parts["responseDeclaration"]}
     if wanted not in declarations:
-        raise Broken(f"Its response, {quoted(wanted)}, is not declared.")
+        raise Broken(_("Its response, %(wanted)s, is not declared.") % {"wanted": quoted(wanted)})
     response = declarations[wanted]
     options = {attribute(each, "identifier"): xhtml(each) for each in parts["simpleChoice"]}
     if len(options) < len(parts["simpleChoice"]):
-        raise Broken("Two of its choices have the same identifier.")
+        raise Broken(_("Two of its choices have the same identifier."))
     multiple = attribute(response, "cardinality") != "single"
     is_essay = name_of(interaction) == "extendedTextInteraction"
     rules, feedback, extras = scoring_of(parts, response, list(options))
@@ -80,12 +82,12 @@ def _editable(item: Item, parts: Parts, interaction: Element) -> tuple[Item, Ext
     if not choices and name_of(interaction) == "textEntryInteraction":
         return None
     if not all(map(is_for_candidates, parts["rubricBlock"])) or (is_essay and rules):
-        extras.others.append("its notes for markers")
+        extras.others.append(_("its notes for markers"))
     if parts["apipAccessibility"] or parts["catalogInfo"]:
-        extras.others.append("its accessibility aids")
+        extras.others.append(_("its accessibility aids"))
     tests = parts["mapEntry"] + parts["stringMatch"]
     if type is ItemType.SHORT_ANSWER and any(_minds_case(test) for test in tests):
-        extras.others.append("its case-sensitive marking")
+        extras.others.append(_("its case-sensitive marking"))
     answered = replace(item, type=type, choices=tuple(choices), multiple=multiple)
     return replace(answered, feedback=feedback), extras
 
@@ -115,11 +117,14 @@ def _points(parts: Parts) -> float:
     if len(parts["mapping"]) == 1:
         stated.append(attribute(parts["mapping"][0], "upperBound"))
     if text := next(filter(None, stated), ""):
-        return number(text, "The number of points")
+        return number(text, gettext_noop("The number of points"))
     return sum(map(_most_mapped, parts["responseDeclaration"])) or 1.0
 
 
 def _most_mapped(response: Element) -> float:
     entries = parts_of(response)["mapEntry"]
-    gains = [max(number(attribute(entry, "mappedValue"), "The score"), 0.0) for entry in entries]
+    gains = [
+        max(number(attribute(entry, "mappedValue"), gettext_noop("The score")), 0.0)
+        for entry in entries
+    ]
     return max(gains, default=0.0) if attribute(response, "cardinality") == "single" else sum(gains)

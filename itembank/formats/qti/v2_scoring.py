@@ -2,6 +2,7 @@
 
 import re
 
+from evenmark.wording import gettext_noop
 from itembank.formats.gathering import number
 from itembank.formats.qti.answers import EXACT, Extras, Rule, decimal, joined, top_score
 from itembank.formats.qti.content import FEEDBACK, xhtml
@@ -39,11 +40,15 @@ def scoring_of(
 
 def _mapped(declared: Parts, options: list[str]) -> list[Rule]:
     scores = {
-        attribute(entry, "mapKey"): number(attribute(entry, "mappedValue"), "The score")
+        attribute(entry, "mapKey"): number(
+            attribute(entry, "mappedValue"), gettext_noop("The score")
+        )
         for entry in declared["mapEntry"]
     }
     for mapping in declared["mapping"]:
-        default = number(attribute(mapping, "defaultValue") or "0", "The default score")
+        default = number(
+            attribute(mapping, "defaultValue") or "0", gettext_noop("The default score")
+        )
         scores |= {option: default for option in options if option not in scores}
     return [Rule([key], score=score) for key, score in scores.items() if key]
 
@@ -81,7 +86,9 @@ def _consequences(branch: Element) -> Rule:
         if attribute(setting, "identifier").upper() != "SCORE":
             rule.feedback += values
         elif len(values) == 1:
-            rule.score = number(values[0], "The score") * (-1 if within["subtract"] else 1)
+            rule.score = number(values[0], gettext_noop("The score")) * (
+                -1 if within["subtract"] else 1
+            )
         elif any("MAX" in attribute(each, "identifier").upper() for each in within["variable"]):
             rule.score = 1.0
     return rule

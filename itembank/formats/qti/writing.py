@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
+from evenmark.wording import gettext
 from itembank.formats.losses import Unwritable, lost_settings, write_each
 from itembank.formats.qti import sidecar
 from itembank.formats.qti.canvas_item import CanvasItem, metadata
@@ -38,7 +39,10 @@ class _Writer:
         add = self._add_original if item.type is ItemType.OTHER else self._add_editable
         format = add(item, files, lost)
         self.packages[format].linked |= files.placed
-        lost += (f"the file “{name}”, to which no text links" for name in files.unused)
+        lost += (
+            gettext("the file “%(name)s”, to which no text links") % {"name": name}
+            for name in files.unused
+        )
 
     def _add_editable(self, item: Item, files: LinkedFiles, lost: list[str]) -> str:
         extras = extras_of(item)
@@ -46,7 +50,7 @@ class _Writer:
         ident = self._ident(item, item.id)
         xml, removed = NOT_IN_XML.subn("", written.xml(ident))
         self._file_in_bank(item, ident, xml, written.credits)
-        lost += extras.others + ["its control characters"] * bool(removed)
+        lost += extras.others + [gettext("its control characters")] * bool(removed)
         if item.original and item.original.format not in FORMATS:
             lost += lost_settings(item, V1)
         return V1
@@ -54,9 +58,11 @@ class _Writer:
     def _add_original(self, item: Item, files: LinkedFiles, lost: list[str]) -> str:
         element = element_of(item)
         if element is None or item.original is None:
-            kind = f"“{item.original.type}” " if item.original else ""
             raise Unwritable(
-                f"a {kind}question, which goes back only to the format that it came in"
+                gettext("a “%(type)s” question, which goes back only to the format that it came in")
+                % {"type": item.original.type}
+                if item.original
+                else gettext("a question, which goes back only to the format that it came in")
             )
         relink_xml(element, files.link)
         format = item.original.format
@@ -70,8 +76,11 @@ class _Writer:
         package.documents[name] = standalone(element)
         self.entries[name] = sidecar.entry_for(item, attribute(element, "identifier"), (), [])
         lost.append(
-            f"its place in Canvas: it is in QTI {format[-2]}.{format[-1]}, "
-            f"and is kept unchanged in the package's {inner_package(format)}"
+            gettext(
+                "its place in Canvas: it is in QTI %(version)s, and is kept "
+                "unchanged in the package's %(file)s"
+            )
+            % {"version": f"{format[-2]}.{format[-1]}", "file": inner_package(format)}
         )
         return format
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from evenmark.wording import gettext as _
 from itembank.formats.aiken import CHOICE
 from itembank.formats.answers import label_position, labels_in, positions_by_text
 from itembank.formats.gathering import Broken, quoted
@@ -46,7 +47,9 @@ class AnswerKey:
             return by_label
         by_text = _by_text(texts, answer)
         if not by_label and not by_text:
-            raise Broken(f"Its answer {quoted(answer)} is not one of its choices.")
+            raise Broken(
+                _("Its answer %(answer)s is not one of its choices.") % {"answer": quoted(answer)}
+            )
         if not by_label or not by_text or by_label == by_text:
             return by_label or by_text
         numbers, others = self.habits["number"], self.habits["text"] + self.habits["letter"]
@@ -55,8 +58,11 @@ class AnswerKey:
         if labels[0].isalpha() or others > CLEAR_MAJORITY * numbers:
             return by_text
         raise Broken(
-            f"Its answer {quoted(answer)} could be a choice's number or another choice's text. "
-            "Give the choice's letter."
+            _(
+                "Its answer %(answer)s could be a choice's number or another choice's text. "
+                "Give the choice's letter."
+            )
+            % {"answer": quoted(answer)}
         )
 
     @staticmethod

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
+from evenmark.wording import gettext as _
 from itembank.formats.answers import TRUTHS, folded, truth_of
 from itembank.formats.gathering import Broken, quoted
 from itembank.formats.kinds import kind_named
@@ -56,9 +57,9 @@ class RowReader:
             answer is not None and bool(NUMBERED.search(word_of(headings[answer]))),
         )
         if self.key.first_number < layout.first_number:
-            notes.append("Answers were counted from 0, so that 1 is the second choice.")
+            notes.append(_("Answers were counted from 0, so that 1 is the second choice."))
         if answer is None:
-            notes.append("No column is headed Answer or 正解, so no answer is marked as right.")
+            notes.append(_("No column is headed Answer or 正解, so no answer is marked as right."))
         self.paths: dict[str, Sequence[str]] = {}
         if len(levels) == 1 and not word_of(headings[levels[0]])[-1].isdigit():
             self.paths = cells.paths_of({row[levels[0]] for row in rows} - {""})
@@ -71,9 +72,12 @@ class RowReader:
             key: given[key] for key in ("id", "stem", "name", "feedback") if key in given
         }
         if "stem" not in given:
-            raise Broken("It has no question text.")
+            raise Broken(_("It has no question text."))
         if "answer" in layout.single and len(given) == 1 and sum(map(bool, row)) == 1:
-            raise Broken(f"{quoted(given['stem'])} has no answer. If it is an essay, add a Type.")
+            raise Broken(
+                _("%(stem)s has no answer. If it is an essay, add a Type.")
+                % {"stem": quoted(given["stem"])}
+            )
         levels = [row[column] for column in layout.several["level"]] or list(path)
         record["path"] = list(self.paths.get(levels[0], levels)) if self.paths else levels
         record["extra"] = {name: row[at] for at, name in layout.extra.items() if row[at]}
@@ -92,13 +96,16 @@ class RowReader:
             return item_of(record)
         images = [self.files.get(key) for key in given["files"].split()]
         if None in images:
-            raise Broken("One of its files is missing from the sheet “Files”, or is damaged.")
+            raise Broken(_("One of its files is missing from the sheet “Files”, or is damaged."))
         return replace(item_of(record), images=tuple(filter(None, images)))
 
     def _add_type(self, record: Record, given: dict[str, str]) -> None:
         kind = kind_named(given["type"]) if "type" in given else ""
         if kind is None:
-            self.notes.append(f"Questions of the type {quoted(given['type'])} cannot be edited.")
+            self.notes.append(
+                _("Questions of the type %(type)s cannot be edited.")
+                % {"type": quoted(given["type"])}
+            )
             answer, kind = given.pop("answer", ""), "other"
             record["original"] = {"format": "table", "type": given["type"], "text": answer}
         record["type"] = given["type"] if kind and kind != "other" else kind
@@ -119,7 +126,7 @@ class RowReader:
         if kept:
             unkeyed = "credits" in record or kind in ("other", "essay")
             if not right and "answer" in self.layout.single and not unkeyed:
-                raise Broken("It has choices but no answer.")
+                raise Broken(_("It has choices but no answer."))
             record["choices"] = [texts[position] for position in kept]
             record["answer"] = [kept.index(position) for position in right]
         elif kind in ("", "numerical") and (ranged := WITH_TOLERANCE.fullmatch(answer)):

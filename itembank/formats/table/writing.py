@@ -6,6 +6,7 @@ from string import ascii_uppercase
 
 from evenmark.tables import Cell, Table, xlsx_bytes
 from evenmark.tables.writing import CELL_LENGTH
+from evenmark.wording import gettext
 from itembank.formats.losses import Unwritable, lost_settings, without_blank_choices, write_each
 from itembank.formats.moodle.conventions import numeral
 from itembank.formats.records import TYPED, Record, record_of
@@ -87,12 +88,17 @@ def _row(item: Item, extra: dict[str, None], lost: list[str]) -> Row:
         for number, text in enumerate(several or (), 1):
             row[heading, number] = text
     if max(map(len, map(str, (*row.values(), *item.extra.values())))) > CELL_LENGTH:
-        raise Unwritable(f"a text of more than {CELL_LENGTH:,} characters, which no cell can hold")
+        raise Unwritable(
+            gettext("a text of more than %(limit)s characters, which no cell can hold")
+            % {"limit": f"{CELL_LENGTH:,}"}
+        )
     for heading in item.extra:
         if heading in extra or len(extra) < MAX_EXTRA_COLUMNS:
             extra[heading] = None
         else:
-            lost.append(f"an extra column beyond the first {MAX_EXTRA_COLUMNS}")
+            lost.append(
+                gettext("an extra column beyond the first %(limit)s") % {"limit": MAX_EXTRA_COLUMNS}
+            )
     return row
 
 
