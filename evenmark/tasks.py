@@ -7,6 +7,7 @@ from collections.abc import Callable
 from django.db import DatabaseError, connection, transaction
 from django.db.models import QuerySet
 from django.db.models.functions import Now
+from django.utils import translation
 from django.utils.translation import gettext as _
 from django_q.exceptions import TimeoutException
 
@@ -74,6 +75,11 @@ def run_job(job_id: int) -> None:
     ):
         return
     claim = Job.objects.filter(pk=job_id, state=Job.State.RUNNING, attempt=job.attempt + 1)
+    with translation.override(job.language or None):
+        _work(job, claim)
+
+
+def _work(job: Job, claim: QuerySet[Job]) -> None:
     heartbeat = Heartbeat(claim)
     heartbeat.start()
     try:

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 from django.http.request import split_domain_port
 
+from evenmark import wording
 from evenmark.conf import DEFAULTS
 from evenmark_site.folder import data_folder, kept_secret
 from evenmark_site.mail import mail_server
@@ -31,10 +32,11 @@ ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if _public.netloc:
     ALLOWED_HOSTS.append(split_domain_port(_public.netloc)[0])
     CSRF_TRUSTED_ORIGINS = [f"{_public.scheme}://{_public.netloc}"]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = _public.scheme == "https"
 # Cookies ignore the port, so the usual names would clash with other Django sites on localhost.
 SESSION_COOKIE_NAME = "evenmark_session"
 CSRF_COOKIE_NAME = "evenmark_csrf"
+LANGUAGE_COOKIE_NAME = "evenmark_language"
 EVENMARK["URL"] = PUBLIC_URL
 
 if os.environ.get("EVENMARK_MAIL"):
@@ -73,6 +75,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -142,6 +145,9 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 
 LANGUAGE_CODE = "en"
+LANGUAGES = list(wording.LANGUAGES.items())
+LANGUAGE_COOKIE_AGE = 365 * 24 * 60 * 60
+LANGUAGE_COOKIE_SAMESITE = "Lax"
 TIME_ZONE = os.environ.get("EVENMARK_TIME_ZONE", "UTC")
 
 # Django's default prints nothing once debug is off.

@@ -1,6 +1,7 @@
 from django.contrib.auth.views import LoginView, PasswordResetConfirmView
 from django.urls import include, path, reverse_lazy
 from django.views.generic import TemplateView
+from django.views.i18n import set_language
 
 from evenmark_site.accounts import ResetView, change_email
 from evenmark_site.welcome import welcome
@@ -14,6 +15,7 @@ new_password = PasswordResetConfirmView.as_view(
 
 urlpatterns = [
     path("sign-in/", LoginView.as_view(), name="login"),
+    path("language/", set_language, name="set_language"),
     path("welcome/<str:token>/", welcome, name="welcome"),
     path("account/e-mail/", change_email, name="change_email"),
     path("reset/", ResetView.as_view(), name="password_reset"),

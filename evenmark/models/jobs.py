@@ -3,15 +3,16 @@
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from evenmark.models.courses import Course, CourseRow
 
 
 class Job(CourseRow):
     class State(models.TextChoices):
-        QUEUED = "queued", _("Waiting")
+        QUEUED = "queued", pgettext_lazy("job", "Waiting")
         RUNNING = "running", _("Running")
-        DONE = "done", _("Finished")
+        DONE = "done", pgettext_lazy("job", "Finished")
         FAILED = "failed", _("Failed")
         CANCELLED = "cancelled", _("Cancelled")
 
@@ -25,6 +26,8 @@ class Job(CourseRow):
     stage = models.CharField(max_length=50, blank=True)
     fraction = models.FloatField(default=0)
     error = models.TextField(blank=True)
+    language = models.CharField(max_length=35, blank=True)
+    """That of whoever started it. Its error, and any other text that it writes, are in this."""
     created_at = models.DateTimeField(auto_now_add=True)
     heartbeat_at = models.DateTimeField(default=timezone.now)
     """The worker's last sign of life or, while the job waits, when it was last sent."""

@@ -10,7 +10,9 @@ from evenmark.services.audit import record, register_action
 
 CREATED = register_action("course.created", gettext_lazy("Started the course “%(subject)s”"))
 RENAMED = register_action("course.renamed", gettext_lazy("Renamed “%(before)s” to “%(subject)s”"))
-ROLE_GIVEN = register_action("role.given", gettext_lazy("Gave %(subject)s the role of %(role)s"))
+ROLE_GIVEN = register_action(
+    "role.given", gettext_lazy("Gave %(subject)s the role of %(role)s"), role=Role
+)
 ROLE_TAKEN = register_action("role.taken", gettext_lazy("Removed %(subject)s from the course"))
 
 

@@ -10,7 +10,7 @@ from datetime import timedelta
 from django.db import transaction
 from django.db.models import QuerySet
 from django.db.models.functions import Now
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 from django_q.models import Schedule
 from django_q.tasks import async_task
@@ -26,7 +26,7 @@ LONG_LOCK_SECONDS = 0.5
 @transaction.atomic
 def start_job(kind: str, course: Course) -> Job:
     """Queue a job of a registered kind. Workers hear of it once the transaction commits."""
-    job = Job.objects.create(kind=kind, course=course)
+    job = Job.objects.create(kind=kind, course=course, language=translation.get_language() or "")
     if not Schedule.objects.filter(func=RECOVER).exists():
         Schedule.objects.create(
             name="Evenmark: recover jobs", func=RECOVER, schedule_type=Schedule.MINUTES, minutes=1
@@ -57,7 +57,8 @@ def recover_jobs() -> None:
             # A huge import held SQLite's one lock, so healthy jobs could not write heartbeats.
             silent.update(heartbeat_at=Now())
         for job in silent:
-            _recover(job, silent.filter(pk=job.pk, attempt=job.attempt))
+            with translation.override(job.language or None):
+                _recover(job, silent.filter(pk=job.pk, attempt=job.attempt))
 
 
 def _recover(job: Job, still_silent: QuerySet[Job]) -> None:

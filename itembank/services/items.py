@@ -21,7 +21,9 @@ SAVED = register_action(
     "item.saved", gettext_lazy("Saved version %(number)s of “%(item)s” in “%(subject)s”")
 )
 STATE_SET = register_action(
-    "items.state", gettext_lazy("Marked items of “%(subject)s” as %(state)s (%(count)s)")
+    "items.state",
+    gettext_lazy("Marked items of “%(subject)s” as %(state)s (%(count)s)"),
+    state=BankItem.State,
 )
 EXCERPT_LENGTH, ANSWER_LENGTH = 200, 80
 REWRITTEN = (
