@@ -1,8 +1,16 @@
 """Kinds of value that the commands' options take."""
 
-from argparse import ArgumentTypeError
+from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
 from pathlib import Path
+
+from evenmark.wording import LANGUAGES
+
+
+def add_language(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--language", choices=LANGUAGES, default="en", help="of the report (default: %(default)s)"
+    )
 
 
 def folder(text: str) -> Path:

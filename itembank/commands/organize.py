@@ -8,11 +8,13 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
-from evenmark.commands.arguments import folder, whole
+from evenmark.commands.arguments import add_language, folder, whole
 from evenmark.commands.console import ProgressLine, say
 from evenmark.commands.folder import REPORT, OutputFolder, write_summary
 from evenmark.errors import InputError
 from evenmark.tables import Source, csv_bytes
+from evenmark.wording import gettext as _
+from evenmark.wording import speaking
 from itembank.commands.report import findings, report_page
 from itembank.commands.tables import TABLE_NAMES, result_tables, summary
 from itembank.engine.options import METHODS, MOST_LEVELS, MOST_SEED, Options
@@ -50,6 +52,7 @@ def parser() -> ArgumentParser:
     add("--no-semantic", dest="semantic", action="store_false", help="use no sentence embeddings")
     add("--encoding", metavar="NAME", help="a text file's encoding, such as utf-8 or cp932")
     add("--skip-broken", action="store_true", help="go on without questions that cannot be read")
+    add_language(made)
     made.set_defaults(**vars(Options()))
     return made
 
@@ -59,7 +62,8 @@ def run(command_line: Sequence[str]) -> int:
     arguments = parser().parse_args(command_line)
     out = OutputFolder(arguments.out, [arguments.bank], [f"{name}.csv" for name in TABLE_NAMES])
     try:
-        _organize(arguments, out)
+        with speaking(arguments.language, "itembank", "evenmark"):
+            _organize(arguments, out)
     except InputError as error:
         out.failed("organize", str(error))
         return BAD_INPUT
@@ -84,7 +88,9 @@ def _organize(arguments: Namespace, out: OutputFolder) -> None:
     with out.replacing() as staging:
         for table in result_tables(result, questions):
             (staging / f"{table.name}.csv").write_bytes(csv_bytes(table))
-        page = report_page(result, questions, arguments.bank.name, [*found, *notes])
+        page = report_page(
+            result, questions, arguments.bank.name, [*found, *notes], arguments.language
+        )
         (staging / REPORT).write_bytes(page.encode(errors="replace"))
         write_summary(staging, figures)
     lines = [f"- {finding}" for finding in found]
@@ -101,7 +107,7 @@ def _read(arguments: Namespace) -> tuple[list[Question], list[str]]:
         raise InputError("\n".join([*faults[:FAULTS_SHOWN], *more, *remedy]))
     if not reading.items:
         raise InputError(f"{arguments.bank} has no questions.")
-    notes = [*reading.notes, *(f"Left out: {fault}" for fault in faults)]
+    notes = [*reading.notes, *(_("Left out: %(fault)s") % {"fault": fault} for fault in faults)]
 
     given, seen = {item.id for item in reading.items}, {""}
     questions = []
@@ -113,5 +119,7 @@ def _read(arguments: Namespace) -> tuple[list[Question], list[str]]:
         seen.add(name)
         questions.append(replace(question_of(item), id=name))
     if seen - given - {""}:
-        notes.append("An item whose id is missing or repeated goes by # and its place in the file.")
+        notes.append(
+            _("An item whose id is missing or repeated goes by # and its place in the file.")
+        )
     return questions, notes

@@ -6,6 +6,7 @@ from importlib.resources import files
 from math import ceil
 from string import Template
 
+from evenmark.wording import gettext, ngettext
 from itembank.commands.tables import excerpt, path_text
 from itembank.engine.options import DEFAULT_METHOD, Options
 from itembank.engine.results import Category, Group, Organization, Question
@@ -16,21 +17,36 @@ MOST_LISTED, MOST_ROWS, MOST_DOTS = 20_000, 500, 4000
 
 def findings(result: Organization, questions: Sequence[Question], options: Options) -> list[str]:
     finest = [category for _, category in result.walk() if category.groups]
-    groups = _counted(sum(len(category.groups) for category in finest), "group", "groups")
-    categories = _counted(len(finest), "category", "categories")
+    groups = sum(len(category.groups) for category in finest)
+    items, pairs = len(result.ids), len(result.duplicates)
+    counts = {
+        "items": _counted(ngettext("%(n)s item", "%(n)s items", items), items),
+        "groups": _counted(ngettext("%(n)s group", "%(n)s groups", groups), groups),
+        "categories": _counted(
+            ngettext("%(n)s category", "%(n)s categories", len(finest)), len(finest)
+        ),
+    }
+    alike = ngettext("%(n)s pair of near-duplicates.", "%(n)s pairs of near-duplicates.", pairs)
     found = [
-        f"{_counted(len(result.ids), 'item', 'items')} in {groups}, filed under {categories}.",
-        f"{_counted(len(result.duplicates), 'pair', 'pairs')} of near-duplicates.",
+        gettext("%(items)s in %(groups)s, filed under %(categories)s.") % counts,
+        _counted(alike, pairs),
     ]
     if unfiled := len(result.suggestions):
-        found.append(
-            f"A place is suggested for {_counted(unfiled, 'unfiled item', 'unfiled items')}."
+        placed = ngettext(
+            "A place is suggested for %(n)s unfiled item.",
+            "A place is suggested for %(n)s unfiled items.",
+            unfiled,
         )
+        found.append(_counted(placed, unfiled))
     return [*found, _use_of_embeddings(result, questions, options)]
 
 
 def report_page(
-    result: Organization, questions: Sequence[Question], title: str, lines: Sequence[str]
+    result: Organization,
+    questions: Sequence[Question],
+    title: str,
+    lines: Sequence[str],
+    language: str = "en",
 ) -> str:
     stems = {question.id: excerpt(question.stem) for question in questions}
     anchors = {item: f"i{position}" for position, item in enumerate(result.ids)}
@@ -45,13 +61,30 @@ def report_page(
     ]
     template = files(__package__).joinpath("report.html").read_text(encoding="utf-8")
     return Template(template).substitute(
+        language=language,
+        kind=gettext("Evenmark item bank"),
+        tree_heading=gettext("The tree"),
+        tree_help=gettext(
+            "Each category with its number of items and its key terms. "
+            "Open one to see its groups: items that seem to test the same knowledge."
+        ),
+        map_heading=gettext("The map"),
+        map_help=gettext("Similar items lie close together. Point at a dot to read its question."),
         title=escape(title),
         findings="".join(f"<li>{escape(line)}</li>" for line in lines[:MOST_ROWS]),
         tree="".join(map(page.category, result.tree)),
         map=page.map(result),
-        duplicates=_table("Near-duplicates", ("Item", "Other", "Alike"), duplicates, "duplicates"),
+        duplicates=_table(
+            gettext("Near-duplicates"),
+            (gettext("Item"), gettext("Other item"), gettext("Similarity")),
+            duplicates,
+            "duplicates",
+        ),
         places=_table(
-            "Places for unfiled items", ("Item", "Category", "Confidence"), places, "tree"
+            gettext("Places for unfiled items"),
+            (gettext("Item"), gettext("Category"), gettext("How sure")),
+            places,
+            "tree",
         ),
     )
 
@@ -100,8 +133,9 @@ class _Page:
                     f"<title>{escape(self.stems[item])}</title></circle>"
                 )
                 dots.append(self.link(item, dot).replace("<a ", '<a tabindex="-1" ', 1))
+        label = gettext("A map of the items")
         return (
-            f'<svg viewBox="0 0 600 600" role="img" aria-label="A map of the items">{"".join(dots)}'
+            f'<svg viewBox="0 0 600 600" role="img" aria-label="{label}">{"".join(dots)}'
             f"</svg><ul>{''.join(legend)}</ul>"
         )
 
@@ -112,7 +146,8 @@ def _table(title: str, header: Iterable[str], rows: Sequence[Iterable[str]], fil
         return ""
     head = "".join(f"<th>{heading}</th>" for heading in header)
     body = "".join(f"<tr><td>{'</td><td>'.join(row)}</td></tr>" for row in rows[:MOST_ROWS])
-    rest = f"<p>All {len(rows):,} are in {file}.csv.</p>" if len(rows) > MOST_ROWS else ""
+    whole = gettext("All %(n)s are in %(file)s.") % {"n": f"{len(rows):,}", "file": f"{file}.csv"}
+    rest = f"<p>{whole}</p>" if len(rows) > MOST_ROWS else ""
     return f"<h2>{title}</h2><table><tr>{head}</tr>{body}</table>{rest}"
 
 
@@ -121,15 +156,17 @@ def _use_of_embeddings(
 ) -> str:
     from itembank.engine.embedding import HOW_TO_INSTALL, is_english
 
-    unused = "Sentence embeddings were not used"
     if result.semantic:
-        return "Sentence embeddings were used for the English items."
+        return gettext("Sentence embeddings were used for the English items.")
     if not options.semantic or options.method != DEFAULT_METHOD:
-        return f"{unused}, as the options asked."
+        return gettext("Sentence embeddings were not used, as the options asked.")
     if any(is_english(" ".join([each.stem, *each.right])) for each in questions):
-        return f"{unused}, so English items were compared by wording alone. {HOW_TO_INSTALL}"
-    return f"{unused}: they are for English items."
+        unused = gettext(
+            "Sentence embeddings were not used, so English items were compared by wording alone."
+        )
+        return f"{unused} {gettext(HOW_TO_INSTALL)}"
+    return gettext("Sentence embeddings were not used: they are for English items.")
 
 
-def _counted(count: int, one: str, many: str) -> str:
-    return f"{count:,} {one if count == 1 else many}"
+def _counted(wording: str, count: int) -> str:
+    return wording % {"n": f"{count:,}"}

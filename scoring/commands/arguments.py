@@ -8,7 +8,7 @@ from pathlib import Path
 
 from assessment.formats import Ambiguous, ReadChoices
 from assessment.formats import choices as answers
-from evenmark.commands.arguments import folder, whole
+from evenmark.commands.arguments import add_language, folder, whole
 from scoring.engine.options import MAX_DIMENSIONS, MODELS, Options
 
 LARGEST_SEED = 2**31 - 1
@@ -42,6 +42,7 @@ def parser() -> ArgumentParser:
     add("--rubric", type=Path, metavar="FILE", help="levels and weights (default: as observed)")
     add("--predict", type=Path, metavar="FILE", help="markings whose totals to predict")
     add("--save-draws", action="store_true", help="write the posterior draws to draws.npz")
+    add_language(made)
 
     add = made.add_argument_group("the model").add_argument
     add(

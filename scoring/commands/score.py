@@ -40,7 +40,7 @@ STAGES = {
 def run(command_line: Sequence[str]) -> int:
     """Run the command, and return its exit status."""
     arguments = parser().parse_intermixed_args(command_line)
-    ensure_settings()
+    ensure_settings(arguments.language)
     folder = OutputFolder(arguments.out, input_paths(arguments), DATA_FILES)
     try:
         return _score(arguments, folder)

@@ -6,20 +6,31 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from django.apps import apps
 from django.conf import ENVIRONMENT_VARIABLE, settings
 from django.template import Context, Engine
+from django.utils import translation
 from django.utils.safestring import SafeString
 
 import evenmark
 import scoring
+from evenmark.wording import locale_folder, translate_with
 
 PACKAGES = {"evenmark": Path(evenmark.__path__[0]), "scoring": Path(scoring.__path__[0])}
+TRANSLATED = ("scoring", "assessment", "evenmark")
 
 
-def ensure_settings() -> None:
+def ensure_settings(language: str = "en") -> None:
     """Give Django the least that templates and gettext need, unless a site has settings."""
     if not settings.configured and not os.environ.get(ENVIRONMENT_VARIABLE):
-        settings.configure(USE_I18N=False)
+        settings.configure(
+            USE_I18N=language != "en",
+            LANGUAGE_CODE=language,
+            LOCALE_PATHS=[locale_folder(package) for package in TRANSLATED],
+        )
+        if settings.USE_I18N:
+            apps.populate([])  # Django looks for catalogues in its apps too.
+            translate_with(translation)
 
 
 def render(template: str, context: dict[str, Any]) -> str:
