@@ -3,6 +3,7 @@
 import dataclasses
 import io
 import json
+from types import UnionType
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
 import numpy as np
@@ -51,6 +52,8 @@ def unpack(content: bytes | memoryview, kind: type[Value]) -> Value:
 
 
 def _decode(part: Any, kind: Any, arrays: Any) -> Any:
+    if isinstance(kind, UnionType) and part is not None:
+        kind = get_args(kind)[0]
     if isinstance(kind, type) and dataclasses.is_dataclass(kind):
         hints = get_type_hints(kind)
         return kind(**{name: _decode(each, hints[name], arrays) for name, each in part.items()})

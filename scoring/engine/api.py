@@ -10,6 +10,8 @@ from assessment.ratings import Mark, Ratings
 from evenmark.arrays import Floats
 from evenmark.errors import InputError
 from evenmark.linking import linked_groups
+from scoring.engine.anchoring.result import fit_anchored
+from scoring.engine.anchoring.values import Anchor
 from scoring.engine.assembly import Fitted, assemble
 from scoring.engine.calibration import Calibration
 from scoring.engine.checks import check_marks, check_options
@@ -47,6 +49,8 @@ class Fit:
     def draws(self) -> dict[str, Floats]:
         """The aligned draws, shaped (chain, draw, …). `theta` is there only if it was kept."""
         posterior = self._posterior
+        if not self.result.convergence.draws:
+            raise InputError("An anchored fit makes no draws.")
         return {
             **({"theta": posterior.theta} if posterior.record.theta.size else {}),
             "loadings": posterior.loadings,
@@ -66,12 +70,16 @@ def score_ratings(
     on_progress: OnProgress | None = None,
     *,
     keep_theta: bool = False,
+    anchor: Anchor | None = None,
 ) -> Fit:
     """Fit the model and score every examinee. Raises `InputError` for what cannot be fitted.
 
-    `keep_theta` keeps the abilities' draws, which for a large exam take much memory.
+    `keep_theta` keeps the abilities' draws, which for a large exam take much memory. With an
+    `anchor`, the sitting is put on its scale, with its model and dimensions.
     """
-
+    if anchor is not None:
+        result, anchored = fit_anchored(ratings, anchor, options, Reporter(on_progress))
+        return Fit(result, anchored.posterior, anchored.work)
     given = Marks.of(ratings)
     check_options(options, given, ratings.raters)
     check_marks(given)

@@ -1,6 +1,6 @@
 """From a fit's posterior and calibration to its `Result`, however the fit was made."""
 
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 
@@ -47,6 +47,12 @@ def assemble(ratings: Ratings, options: Options, fitted: Fitted) -> Result:
     )
     if not convergence.converged:
         scores, raters = raw_only(scores), replace(raters, flags=((),) * len(raters.flags))
+    effects = summaries.summarise_spreads(posterior)
+    sitting = {
+        "model": options.model,
+        "examinees": problem.prior.examinees,
+        "spreads": [asdict(each) for each in effects],
+    }
     return Result(
         options=options,
         rubric=ratings.rubric,
@@ -58,10 +64,10 @@ def assemble(ratings: Ratings, options: Options, fitted: Fitted) -> Result:
         diagnosis=diagnose(residuals, periods),
         criteria=summaries.summarise_criteria(calibration),
         task_difficulty=summaries.estimates(posterior.task_difficulty),
-        spreads=summaries.summarise_spreads(posterior),
+        spreads=effects,
         linked_groups=int(groups.max()),
         extra_markings=_extra_markings(ratings, problem.marks, groups),
-        calibration=calibration.to_json() if convergence.converged else {},
+        calibration=calibration.to_json() | {"sitting": sitting} if convergence.converged else {},
         measurement=measure(work, scores, options.seed) if convergence.converged else Measurement(),
     )
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from assessment.ratings import Rubric
 from evenmark.arrays import Booleans, Floats, Integers
+from scoring.engine.anchoring.values import Anchoring
 from scoring.engine.diagnoses import Diagnosis
 from scoring.engine.diagnoses import Estimates as Estimates
 from scoring.engine.measurements import Labels, Measurement
@@ -160,6 +161,8 @@ class Result:
     """JSON-ready; `scoring.engine.api.apply_calibration` scores further marks against it."""
     measurement: Measurement = field(default_factory=Measurement)
     labels: Labels = field(default_factory=Labels)
+    anchoring: Anchoring | None = None
+    """With one, "the average rater" is the earlier sitting's, and `theta` is on its scale."""
 
 
 @dataclass(frozen=True, eq=False)
