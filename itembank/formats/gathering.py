@@ -66,7 +66,7 @@ def check_choice_count(count: int) -> None:
 def quoted(value: object) -> str:
     """A user's value as a message shows it."""
     text = " ".join(str(value)[:200].split())
-    return f"“{text}”" if len(text) <= 40 else f"“{text[:40]}…”"
+    return _("“%(text)s”") % {"text": text if len(text) <= 40 else f"{text[:40]}…"}
 
 
 def number(text: str | float, what: str) -> float:

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 from django.db import connection, transaction
-from django.utils import timezone
+from django.utils import timezone, translation
 from django_q.exceptions import TimeoutException
 from django_q.models import OrmQ, Schedule
 
@@ -144,3 +144,14 @@ def test_silence_behind_a_long_import_is_not_taken_for_death(job):
 def test_recovery_is_scheduled_once(job, course):
     start_job("test", course)
     assert list(Schedule.objects.values_list("func", "minutes")) == [(RECOVER, 1)]
+
+
+def test_job_fails_in_the_language_of_whoever_started_it(course, monkeypatch):
+    with translation.override("ja"):
+        job = start_job("test", course)
+    monkeypatch.setitem(tasks.KINDS, "test", raising(KeyError()))
+    with translation.override("en"):
+        tasks.run_job(job.pk)
+        assert translation.get_language() == "en"
+    job.refresh_from_db()
+    assert job.error == "Evenmarkでエラーが発生しました。詳細はサーバーのログに記録されています。"

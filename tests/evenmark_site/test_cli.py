@@ -107,3 +107,13 @@ def test_ctrl_c_during_the_fit_stops_it_with_no_traceback_and_no_files(evenmark,
     assert err.endswith("evenmark score: interrupted.\n")
     assert "Traceback" not in err
     assert not (tmp_path / "out").exists()
+
+
+def test_score_reads_the_catalogues_without_a_site(evenmark, tmp_path):
+    process = evenmark("score", "absent.csv", "--out", "out", "--language", "ja")
+    out, err = process.communicate()
+    assert (process.returncode, err.partition("（")[0]) == (
+        2,
+        "evenmark score: absent.csvを開けません",
+    )
+    assert "django.db.models" not in json.loads(out)[1]

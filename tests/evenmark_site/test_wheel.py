@@ -7,13 +7,15 @@ from tests.live import ROOT, site_environment
 SHOW_PAGE = """
 import django, evenmark_site
 from django.template.loader import get_template
+from django.utils import translation
 django.setup()
 page = get_template("404.html")
-print(page.origin.name, "There is no such page" in page.render())
+with translation.override("ja"):
+    print(page.origin.name, "ページが見つかりません" in page.render())
 """
 
 
-def test_wheel_carries_every_template_and_static_file_and_finds_them(tmp_path):
+def test_wheel_carries_every_template_static_file_and_catalogue_and_finds_them(tmp_path):
     build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
     subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
@@ -21,8 +23,8 @@ def test_wheel_carries_every_template_and_static_file_and_finds_them(tmp_path):
         packed = set(wheel.namelist())
     patterns = [
         f"{package}/{kind}/**/*.*"
-        for package in ("evenmark_site", "scoring", "assessment", "evenmark")
-        for kind in ("templates", "static")
+        for package in ("evenmark_site", "scoring", "assessment", "itembank", "evenmark")
+        for kind in ("templates", "static", "locale")
     ]
     wanted = {path.relative_to(ROOT).as_posix() for each in patterns for path in ROOT.glob(each)}
     assert "evenmark/static/evenmark/admin.css" in wanted

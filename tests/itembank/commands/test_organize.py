@@ -118,3 +118,14 @@ def test_other_peoples_files_and_other_commands_results_are_not_replaced(name, c
     Path("out", name).write_bytes(content)
     assert organize(RECORDS) == 2
     assert results() == {name: content}
+
+
+def test_language_changes_the_report_and_no_table():
+    assert organize(RECORDS) == 0
+    english = results()
+    assert organize(RECORDS, "--language", "ja") == 0
+    assert [name for name in FILES if results()[name] != english[name]] == ["report.html"]
+    page = html.fromstring(results()["report.html"])
+    assert page.get("lang") == "ja"
+    assert [each.text for each in page.iter("h2")][:2] == ["カテゴリ構成", "問題のマップ"]
+    assert page.findtext(".//li").startswith(f"{len(RECORDS)}問を")
