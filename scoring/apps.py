@@ -12,4 +12,5 @@ class ScoringConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("scoring.admin")
+        import_module("scoring.desk")
         import_module("scoring.tasks")

@@ -26,6 +26,8 @@ class Axis:
     title: str
     values: tuple[float, ...]
     logarithmic: bool = False
+    margin: float = 0
+    """Room beyond each end, such as for half a bar."""
 
     @classmethod
     def linear(cls, title: str, data: ArrayLike, *, steps: int = 6, whole: bool = False) -> Self:
@@ -48,7 +50,7 @@ class Axis:
 
     def shares(self, data: ArrayLike) -> Floats:
         """How far along the axis each value lies, from 0 to 1."""
-        ends = np.array([self.values[0], self.values[-1]])
+        ends = np.array([self.values[0] - self.margin, self.values[-1] + self.margin])
         values = np.clip(np.asarray(data, dtype=np.float64), *ends)
         if self.logarithmic:
             values, ends = np.log(values), np.log(ends)

@@ -1,7 +1,7 @@
 """Named rows of estimates with their intervals, in panels side by side."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import ClassVar, NamedTuple
@@ -75,6 +75,8 @@ class IntervalChart:
     panels: Sequence[Panel]
     legend: Sequence[tuple[str, str]] = ()
     """Tones and what they mean."""
+    signs: Sequence[tuple[str, str]] = ()
+    """Signs that stand in the rows' names, and what they mean."""
 
     @property
     def height(self) -> str:
@@ -94,8 +96,12 @@ class IntervalChart:
 
     @property
     def label_width(self) -> str:
-        widest = max((sum(map(_ems, label.short)) for label in self.labels), default=0)
-        return f"{widest * PIXELS_AN_EM + 4:.0f}"
+        return f"{label_width(label.short for label in self.labels):.0f}"
+
+
+def label_width(texts: Iterable[str]) -> float:
+    """The pixels that the widest needs."""
+    return max((sum(map(_ems, text)) for text in texts), default=0) * PIXELS_AN_EM + 4
 
 
 def shortened(text: str, ems: float = LABEL_EMS) -> str:
@@ -109,7 +115,7 @@ def shortened(text: str, ems: float = LABEL_EMS) -> str:
 
 def _ems(character: str) -> float:
     """A generous guess, since only the browser knows the font."""
-    if unicodedata.east_asian_width(character) in "WF" or character in "MW@…":
+    if unicodedata.east_asian_width(character) in "WF" or character in "MW@…◇≡△":
         return 1.0
     return 0.72 if character.isupper() else 0.62
 

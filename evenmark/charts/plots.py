@@ -47,6 +47,25 @@ def dots(x_axis: Axis, y_axis: Axis, x: Floats, y: Floats, tone: str, *, crowded
     return Layer(f"em-dots {'em-crowded ' if crowded else ''}em-{tone}", path)
 
 
+def whiskers(
+    x_axis: Axis, y_axis: Axis, x: Floats, lower: Floats, upper: Floats, tone: str
+) -> Layer:
+    feet, heads = (_points(x_axis.shares(x), y_axis.shares(y)).tolist() for y in (lower, upper))
+    path = "".join(f"M{a} {b}V{top}" for (a, b), (_, top) in zip(feet, heads, strict=True))
+    return Layer(f"em-line em-{tone}", path)
+
+
+def bars(x_axis: Axis, y_axis: Axis, x: Floats, y: Floats, width: float, tone: str) -> Layer:
+    """A bar from the foot up to each height above zero."""
+    left, right = (
+        _points(x_axis.shares(x + edge), y_axis.shares(y))[y > 0].tolist()
+        for edge in (-width / 2, width / 2)
+    )
+    corners = zip(left, right, strict=True)
+    path = "".join(f"M{a} {SIDE}V{top}H{b}V{SIDE}z" for (a, top), (b, _) in corners)
+    return Layer(f"em-bars em-{tone}", path)
+
+
 def histogram(
     title: str,
     description: str,

@@ -3,7 +3,6 @@
 from django.db.models import Count, Q
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 
 from assessment.admin.stages import render_stage
 from assessment.models import Exam
@@ -12,14 +11,9 @@ from assessment.services.spread import SCRIPT_KEY
 from evenmark.admin.pages import download, find, page_of, search_text
 from evenmark.admin.site import site
 from evenmark.tables import Table, xlsx_bytes
+from scoring.reports.raters.flags import labels_of
 from scoring.services.reviewing import asked_by_file
 from scoring.services.runs import latest_run, run_result
-
-FLAGS = {
-    "severe": gettext_lazy("Harder than the others"),
-    "lenient": gettext_lazy("Kinder than the others"),
-    "inconsistent": gettext_lazy("Erratic"),
-}
 
 
 @site.page("exams/<int:exam_id>/review/raters/", "review_raters")
@@ -32,7 +26,9 @@ def raters_page(request: HttpRequest, exam_id: int) -> HttpResponse:
         raters = raters.filter(Q(code__icontains=wanted) | Q(name__icontains=wanted))
     page, run = page_of(request, raters.order_by("-excluded", "code")), latest_run(exam)
     result = run_result(run) if run else None
-    flags = dict(zip(result.raters.raters, result.raters.flags, strict=True)) if result else {}
+    labels = {}
+    if result:
+        labels = {code: labels_of(result.raters, n) for n, code in enumerate(result.raters.raters)}
     return render_stage(
         request,
         exam,
@@ -41,7 +37,7 @@ def raters_page(request: HttpRequest, exam_id: int) -> HttpResponse:
         _("Exclude a rater"),
         page=page,
         run=run,
-        rows=[(rater, [FLAGS[flag] for flag in flags.get(rater.code, ())]) for rater in page],
+        rows=[(rater, labels.get(rater.code, [])) for rater in page],
     )
 
 

@@ -5,15 +5,17 @@ from typing import NamedTuple
 from django.db.models import Exists, OuterRef
 from django.utils.translation import gettext as _
 
-from assessment.grading import TIED
+from assessment.grading import RAW, TIED
 from assessment.models import Assignment, Exam, Grade, Script
 from assessment.services.bases import SITTING, open_markings
 from assessment.services.marks import counted_markings
 from assessment.services.rubrics import is_inferred
 from scoring.admin.grade_lists import Row
 from scoring.reports.facts import groups_divide_examinees, models_raters
+from scoring.reports.findings import habits
 from scoring.reports.texts import listed
 from scoring.services.releasing import Preview
+from scoring.services.runs import latest_run, run_result
 
 
 class Loose(NamedTuple):
@@ -43,7 +45,19 @@ def unfinished(exam: Exam, preview: Preview, rows: list[Row]) -> list[Loose]:
     if codes := [row.code for row in rows if row.grade.result == TIED]:
         tied = _("Tied for the last place, which is left for you to decide: %(names)s.")
         found.append(Loose(tied % {"names": listed(codes)}, "grades"))
-    return found + _doubts(exam, preview, rows)
+    return found + _set_aside(exam, preview) + _doubts(exam, preview, rows)
+
+
+def _set_aside(exam: Exam, preview: Preview) -> list[Loose]:
+    """Raw scores need no run, but one that is up to date may show that they cannot be trusted."""
+    result = preview.result
+    effect = _("%(finding)s. They count in these grades only where nobody else marked.")
+    if preview.draft.rule.score == RAW:
+        run = latest_run(exam)
+        result = run_result(run) if run and not run.is_stale else None
+        effect = _("%(finding)s, but these grades are raw scores, in which they count in full.")
+    finding = habits.set_aside(result) if result else None
+    return [Loose(effect % {"finding": finding.title}, "review_raters")] if finding else []
 
 
 def _doubts(exam: Exam, preview: Preview, rows: list[Row]) -> list[Loose]:

@@ -10,8 +10,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from django.utils.translation import gettext as _
 
+from evenmark.arrays import Booleans
 from scoring.engine.results import Result
-from scoring.reports.facts import groups_divide_examinees, models_raters
+from scoring.reports.facts import (
+    by_set_aside,
+    groups_divide_examinees,
+    marked_only_by_set_aside,
+    models_raters,
+)
 from scoring.reports.ledger import Ledger
 from scoring.reports.texts import Texts, fill, names, numbers, phrases
 
@@ -126,6 +132,14 @@ def _headlines(result: Result, ledger: Ledger) -> Texts:
             _("%(examinee)s keeps %(raw)s points: this model treats all raters as alike."),
         ),
         (
+            _has_any(result, by_set_aside(result) & ~marked_only_by_set_aside(result))
+            & (ledger.change != 0),
+            _(
+                "%(examinee)s goes from %(raw)s to %(adjusted)s points. Marks that were set aside "
+                "do not count, and the others are corrected for their raters."
+            ),
+        ),
+        (
             ledger.change > 0,
             _(
                 "%(examinee)s goes up by %(distance)s points, from %(raw)s to %(adjusted)s, "
@@ -150,8 +164,13 @@ def _corrections(result: Result, ledger: Ledger) -> Texts:
         gave = _("%(rater)s gave %(given)s")
     harder = _("%(gave)s, and tends to mark such work harder than average")
     kinder = _("%(gave)s, and tends to mark such work more kindly than average")
+    only = _("%(gave)s, which counts only because nobody else marked this work")
+    aside = _("%(gave)s, which was set aside in favour of the other marks for this work")
+    is_adjusted = np.isfinite(ledger.points)
     # A single hundredth may be nothing but rounding.
     return phrases(
+        (marked_only_by_set_aside(result) & is_adjusted, only % {"gave": gave}),
+        (by_set_aside(result) & is_adjusted, aside % {"gave": gave}),
         (ledger.points > 0.015, harder % {"gave": gave}),
         (ledger.points < -0.015, kinder % {"gave": gave}),
         (True, gave),
@@ -177,8 +196,21 @@ def _notes(result: Result, ledger: Ledger) -> list[Texts]:
         "The model score is %(model)s: the total to expect from an average rater. "
         "It is very likely (90%%) to lie between %(lower)s and %(upper)s."
     )
+    aside = _(
+        "A rater's marks are set aside when, over all the scripts, they do not follow the work as "
+        "colleagues' do. They then count only where nobody else marked."
+    )
     return [
-        phrases((adjusted & (np.diff(ledger.starts) > 1) & models_raters(result), shared)),
+        phrases(
+            (adjusted & _has_any(result, by_set_aside(result)), aside),
+            (adjusted & (np.diff(ledger.starts) > 1) & models_raters(result), shared),
+        ),
         phrases((adjusted & models_raters(result) & groups_divide_examinees(result), grouped)),
         phrases((np.isfinite(scores.model), model)),
     ]
+
+
+def _has_any(result: Result, chosen: Booleans) -> Booleans:
+    """For each examinee, whether one of their corrections is among those chosen."""
+    scores = result.scores
+    return np.bincount(scores.corrections.examinee[chosen], minlength=len(scores.examinees)) > 0

@@ -10,6 +10,7 @@ from evenmark.charts.plots import FEW_DOTS, Plot, dots, histogram, line
 from scoring.engine.results import Estimates, Result
 from scoring.reports.facts import compared_raters, scale, yardstick
 from scoring.reports.ledger import Ledger
+from scoring.reports.raters.flags import flag_label
 from scoring.reports.texts import count, number
 
 ALL_NAMED_UP_TO = 40
@@ -17,6 +18,9 @@ NAMED_AT_EACH_END = 10
 NAMED_LEAST_CONSISTENT = 5
 NARROWEST_AXIS = 0.05
 """As a share of the scale, so that trifling differences look as small as they are."""
+
+SIGNS = {"central": "◇", "halo": "≡", "drift": "△"}
+"""After a rater's name, for the flags that have no panel."""
 
 Rows = list[int | Gap]
 """Raters' indices, between headings and gaps."""
@@ -32,7 +36,7 @@ def rater_chart(result: Result) -> IntervalChart:
     ) % {"yardstick": yardstick(result)}
     if len(compared) > ALL_NAMED_UP_TO:
         description += " " + _(
-            "These are the hardest, kindest and least consistent; the table has everyone."
+            "These are the hardest, kindest and least consistent; the table of raters has everyone."
         )
     severity = Panel(
         _severity_axis(result, _span(raters.severity_points, rows)),
@@ -47,6 +51,7 @@ def rater_chart(result: Result) -> IntervalChart:
         intervals=_intervals(result, raters.consistency, rows, inconsistent="alert"),
     )
     tones = {each.tone for each in (*severity.intervals, *consistency.intervals) if each}
+    flags = {flag for row in rows if not isinstance(row, Gap) for flag in raters.flags[row]}
     legend = {
         "warm": _("Clearly harder"),
         "cool": _("Clearly kinder"),
@@ -55,9 +60,10 @@ def rater_chart(result: Result) -> IntervalChart:
     }
     return IntervalChart(
         description,
-        [row if isinstance(row, Gap) else raters.raters[row] for row in rows],
+        [row if isinstance(row, Gap) else _signed_name(result, row) for row in rows],
         [severity, consistency],
         [(tone, meaning) for tone, meaning in legend.items() if tone in tones],
+        [(sign, flag_label(flag)) for flag, sign in SIGNS.items() if flag in flags],
     )
 
 
@@ -138,6 +144,11 @@ def _named_rows(result: Result, compared: Integers) -> Rows:
     for group in sorted(set(groups.tolist())):
         rows += [Gap(_("Group %(number)s") % {"number": group}), *ranked[groups == group].tolist()]
     return rows
+
+
+def _signed_name(result: Result, rater: int) -> str:
+    signs = "".join(SIGNS.get(flag, "") for flag in result.raters.flags[rater])
+    return f"{result.raters.raters[rater]} {signs}".rstrip()
 
 
 def _span(estimates: Estimates, rows: Rows) -> Floats:

@@ -17,5 +17,6 @@ class Chapter(NamedTuple):
 
 CHAPTERS = (
     Chapter("summary", gettext_lazy("Summary")),
+    Chapter("raters", gettext_lazy("Raters")),
     Chapter("details", gettext_lazy("Technical details")),
 )

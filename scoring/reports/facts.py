@@ -3,7 +3,7 @@
 import numpy as np
 from django.utils.translation import gettext as _
 
-from evenmark.arrays import Integers
+from evenmark.arrays import Booleans, Floats, Integers
 from scoring.engine.options import MODELS_WITHOUT_RATERS
 from scoring.engine.results import Result
 from scoring.reports.texts import number
@@ -71,3 +71,44 @@ def point_decimals(result: Result) -> int:
 
 def in_points(result: Result, value: float) -> str:
     return number(value, point_decimals(result))
+
+
+def has_named_tasks(result: Result) -> bool:
+    return any(task.name for task in result.rubric.tasks)
+
+
+def script_ranges(result: Result) -> Floats:
+    """For each task, how many points lie between its lowest total and its highest."""
+    rubric = result.rubric
+    ranges = {each.name: each.weight * (each.maximum - each.minimum) for each in rubric.criteria}
+    return np.array([t.weight * sum(ranges[name] for name in t.criteria) for t in rubric.tasks])
+
+
+def by_set_aside(result: Result) -> Booleans:
+    """For each of the scores' corrections, whether its rater is set aside."""
+    return np.asarray((np.array(result.raters.set_aside) != "")[result.scores.corrections.rater])
+
+
+def marked_only_by_set_aside(result: Result) -> Booleans:
+    """For each of the scores' corrections, whether every rater of its script is set aside."""
+    script = _scripts(result)
+    return np.asarray(np.bincount(script, ~by_set_aside(result))[script] == 0)
+
+
+def heeded_markings(result: Result) -> tuple[Integers, Integers]:
+    """Each script and rater of it, but for the raters who are set aside."""
+    heeded = ~by_set_aside(result)
+    return _scripts(result)[heeded], result.scores.corrections.rater[heeded]
+
+
+def shared_scripts(result: Result) -> Integers:
+    """For each rater, how many of their scripts were also marked by a colleague who is heeded."""
+    script, heeded = _scripts(result), ~by_set_aside(result)
+    is_shared = np.bincount(script, heeded)[script] > heeded
+    raters = result.scores.corrections.rater[is_shared]
+    return np.bincount(raters, minlength=len(result.raters.raters))
+
+
+def _scripts(result: Result) -> Integers:
+    lines = result.scores.corrections
+    return np.asarray(lines.examinee.astype(np.int64) * len(result.rubric.tasks) + lines.task)

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from scoring.engine.results import Result
 from scoring.reports.facts import scale
-from scoring.reports.texts import count, number
+from scoring.reports.texts import count, number, range_of
 
 
 class Figure(NamedTuple):
@@ -23,5 +23,5 @@ def key_figures(result: Result) -> list[Figure]:
         Figure(_("Markings"), count(result.raters.markings.sum())),
         *([Figure(_("Tasks"), count(tasks))] if tasks > 1 else []),
         Figure(_("Criteria"), count(len(result.rubric.criteria))),
-        Figure(_("Scale"), _("%(lower)s to %(upper)s") % {"lower": lowest, "upper": highest}),
+        Figure(_("Scale"), range_of(lowest, highest)),
     ]

@@ -25,6 +25,7 @@ class Column(NamedTuple):
 class ShownCell(NamedTuple):
     text: str
     numeric: bool
+    href: str
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,8 @@ class Listing:
     columns: Sequence[Column]
     accounts: Accounts | None = None
     page_rows: int = PAGE_ROWS
+    link: str = ""
+    """A row's name links to this address followed by its field "link", unless that is blank."""
 
     def __len__(self) -> int:
         return len(self.fields[self.columns[0].field].codes)
@@ -51,7 +54,10 @@ class Listing:
     @property
     def first_page(self) -> list[list[ShownCell]]:
         return [
-            [ShownCell(self._text(column, row), column.numeric) for column in self.columns]
+            [
+                ShownCell(self._text(column, row), column.numeric, self._href(row))
+                for column in self.columns
+            ]
             for row in range(min(len(self), self.page_rows))
         ]
 
@@ -61,11 +67,16 @@ class Listing:
         content = {
             "fields": {name: texts.as_json() for name, texts in self.fields.items()},
             "columns": [column._asdict() for column in self.columns],
+            "link": self.link,
             "pageRows": self.page_rows,
             "accounts": self.accounts and self.accounts.as_json(),
         }
         text = json.dumps(content, ensure_ascii=False, separators=(",", ":"))
         return SafeString(text.replace("<", "\\u003c"))
+
+    def _href(self, row: int) -> str:
+        end = self.link and self.fields["link"][row]
+        return end and self.link + end
 
     def _text(self, column: Column, row: int) -> str:
         text = self.fields[column.field][row]

@@ -3,13 +3,13 @@
 import numpy as np
 from django.utils.translation import gettext as _
 
-from evenmark.arrays import Floats
+from evenmark.arrays import Floats, Integers
 from scoring.engine.results import Estimates, Result
 from scoring.reports.account import Accounts
-from scoring.reports.facts import compared_raters, groups_divide_examinees
+from scoring.reports.facts import compared_raters, groups_divide_examinees, has_named_tasks
 from scoring.reports.listing import Column, Listing
-from scoring.reports.tables import has_named_tasks
-from scoring.reports.texts import BLANK, Texts, names, numbers, phrases
+from scoring.reports.raters.flags import labels_of
+from scoring.reports.texts import BLANK, Texts, names, numbers, phrases, range_of
 
 ALL_RATERS_UP_TO = 40
 
@@ -32,37 +32,53 @@ def scores(result: Result) -> Listing:
     return Listing(_("Scores"), {**accounts.fields, "status": status}, columns, accounts)
 
 
-def raters(result: Result) -> Listing:
+def raters(result: Result, biased: Integers) -> Listing:
     """Every rater; estimates are blank for one who could not be compared with any other."""
-    everyone, compared = result.raters, set(compared_raters(result).tolist())
-    labels = {"severe": _("Harder"), "lenient": _("Kinder"), "inconsistent": _("Less consistent")}
-    notes = [
-        _(", ").join(labels.get(flag, flag) for flag in flags)
-        if rater in compared
-        else _("Not compared")
-        for rater, flags in enumerate(everyone.flags)
-    ]
-    choices = sorted(set(notes) - {""})
+    everyone, diagnosis = result.raters, result.diagnosis
     fields = {
         "markings": numbers(everyone.markings, 0),
         **_estimates(result, "severity", everyone.severity_points, signed=True),
         **_estimates(result, "consistency", everyone.consistency, signed=False),
         "group": numbers(np.where(everyone.linked_group, everyone.linked_group, np.nan), 0),
-        "note": Texts(choices, np.array([choices.index(n) if n else BLANK for n in notes])),
+        "note": _rater_notes(result, set(biased.tolist())),
     }
     columns = [Column(_("Markings"), "markings")]
-    if compared:
+    if len(compared := compared_raters(result)):
+        is_compared = np.isin(np.arange(len(everyone.raters)), compared)
+        optional = (
+            (Column(_("Spread"), "spread", pattern="%(spread)s%%"), 100 * everyone.spread.mean, 0),
+            (Column(_("Halo"), "halo"), everyone.halo.mean, 2),
+            (Column(_("Drift"), "drift"), everyone.drift_points.mean, 2),
+            (Column(_("Infit"), "infit"), diagnosis.rater_fit.infit, 2),
+        )
         columns += [
             Column(_("Points harder"), "severity"),
             _range_column(_("Likely range"), "severity_lower", "severity_upper"),
             Column(_("Consistency"), "consistency"),
-            _range_column(_("Likely range"), "consistency_lower", "consistency_upper"),
         ]
+        for column, values, decimals in optional:
+            if np.isfinite(values[compared]).any():
+                shown = np.where(is_compared, values, np.nan)
+                fields[column.field] = numbers(shown, decimals, signed=column.field == "drift")
+                columns.append(column)
     if result.linked_groups > 1:
         columns.append(Column(_("Group"), "group"))
-    if compared and choices:
+    if any(everyone.set_aside) or (len(compared) and fields["note"].choices):
         columns.append(Column(_("Note"), "note", numeric=False))
     return _rater_listing(result, _("Raters"), fields, columns)
+
+
+def _rater_notes(result: Result, biased: set[int]) -> Texts:
+    everyone, compared = result.raters, set(compared_raters(result).tolist())
+    bias, not_compared, comma = _("Varies by part"), _("Not compared"), _(", ")
+    notes = [
+        comma.join(labels_of(everyone, rater) + [bias] * (rater in biased))
+        if rater in compared or reason
+        else not_compared
+        for rater, reason in enumerate(everyone.set_aside)
+    ]
+    choices = sorted(set(notes) - {""})
+    return Texts(choices, np.array([choices.index(note) if note else BLANK for note in notes]))
 
 
 def rater_logits(result: Result) -> Listing:
@@ -113,5 +129,4 @@ def _estimates(result: Result, name: str, values: Estimates, *, signed: bool) ->
 
 
 def _range_column(label: str, lower: str, upper: str) -> Column:
-    pattern = _("%(lower)s to %(upper)s") % {"lower": f"%({lower})s", "upper": f"%({upper})s"}
-    return Column(label, lower, pattern=pattern)
+    return Column(label, lower, pattern=range_of(f"%({lower})s", f"%({upper})s"))

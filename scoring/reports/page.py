@@ -4,7 +4,7 @@ A page links `STYLESHEETS` and `SCRIPTS` (static paths), puts `report_context(re
 context, and includes any of these from scoring/report/ inside an element of class "em-report":
 
     findings.html   the key figures, and the findings in plain words
-    raters.html     the chart and the table of raters
+    raters.html     the chart of raters; raters/overview.html has their table, findings and links
     movement.html   the chart of raw against adjusted scores
     scores.html     the sortable, searchable table of scores, with each examinee's account
     details.html    folded away: logits, criteria.html, dimensions.html and diagnostics.html
@@ -24,6 +24,7 @@ from scoring.reports.contents import CHAPTERS
 from scoring.reports.figures import Figure, key_figures
 from scoring.reports.findings import Finding, findings
 from scoring.reports.listing import Listing
+from scoring.reports.raters.chapter import RatersChapter
 
 STYLESHEETS = ("evenmark/charts.css", "scoring/report.css")
 SCRIPTS = ("scoring/report.js",)
@@ -60,8 +61,8 @@ class Report:
         return charts.movement_charts(self.result)
 
     @cached_property
-    def raters(self) -> Listing:
-        return listings.raters(self.result)
+    def raters(self) -> RatersChapter:
+        return RatersChapter(self.result)
 
     @cached_property
     def scores(self) -> Listing:

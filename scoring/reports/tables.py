@@ -1,23 +1,21 @@
 """A result as the tables and the summary that the command line writes and the admin offers."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
-from evenmark.arrays import Floats
 from evenmark.tables import Cell, Table
-from scoring.engine.results import Estimates, Predictions, Result
-from scoring.reports.facts import groups_divide_examinees
+from scoring.engine.results import Predictions, Result
+from scoring.reports.columns import Columns, bounds, cells
+from scoring.reports.facts import groups_divide_examinees, has_named_tasks
+from scoring.reports.raters.tables import RATER_TABLES, rater_figures, rater_tables
 from scoring.reports.withholding import supported
 
-DECIMALS = 6
-OPTIONAL_TABLES = ("tasks", "dimensions", "extra_markings", "predictions")
+OPTIONAL_TABLES = ("tasks", "dimensions", "extra_markings", "predictions", *RATER_TABLES)
 TABLE_NAMES = ("examinees", "raters", "criteria", "corrections", *OPTIONAL_TABLES)
-
-Columns = Mapping[str, Sequence[Cell]]
 
 
 def result_tables(result: Result) -> dict[str, Table]:
@@ -38,6 +36,7 @@ def result_tables(result: Result) -> dict[str, Table]:
             name: [getattr(marking, name) for marking in result.extra_markings]
             for name in ("rater", "examinee", *(["task"] if has_named_tasks(result) else []))
         }
+    columns |= rater_tables(result)
     return {name: _table(name, each) for name, each in columns.items()}
 
 
@@ -47,8 +46,8 @@ def predictions_table(predictions: Predictions) -> Table:
         "examinee": predictions.examinee,
         "rater": predictions.rater,
         **{name: values for name, values in optional.items() if any(values)},
-        "expected_total": _cells(predictions.expected_total),
-        "sd": _cells(predictions.sd),
+        "expected_total": cells(predictions.expected_total),
+        "sd": cells(predictions.sd),
     }
     return _table("predictions", columns)
 
@@ -71,10 +70,6 @@ def summary(result: Result) -> dict[str, Any]:
     return {name: _json_ready(value) for name, value in figures.items()}
 
 
-def has_named_tasks(result: Result) -> bool:
-    return any(task.name for task in result.rubric.tasks)
-
-
 def statuses(result: Result) -> list[str]:
     """Why each examinee has, or lacks, an adjusted score."""
     scores = result.scores
@@ -87,13 +82,13 @@ def _examinees(result: Result) -> Columns:
     scores = result.scores
     return {
         "examinee": scores.examinees,
-        "raw_score": _cells(scores.raw),
-        "adjusted_score": _cells(scores.adjusted),
-        "model_score": _cells(scores.model),
-        "model_lower": _cells(scores.model_lower),
-        "model_upper": _cells(scores.model_upper),
+        "raw_score": cells(scores.raw),
+        "adjusted_score": cells(scores.adjusted),
+        "model_score": cells(scores.model),
+        "model_lower": cells(scores.model_lower),
+        "model_upper": cells(scores.model_upper),
         "linked_group": [group or None for group in scores.linked_group.tolist()],
-        **{f"theta_{n}": _cells(theta) for n, theta in enumerate(scores.theta.T, 1)},
+        **{f"theta_{n}": cells(theta) for n, theta in enumerate(scores.theta.T, 1)},
         "status": statuses(result),
     }
 
@@ -103,14 +98,15 @@ def _raters(result: Result) -> Columns:
     return {
         "rater": raters.raters,
         "markings": raters.markings.tolist(),
-        "severity": _cells(raters.severity.mean),
-        **_bounds("severity", raters.severity),
-        "severity_points": _cells(raters.severity_points.mean),
-        "consistency": _cells(raters.consistency.mean),
+        "severity": cells(raters.severity.mean),
+        **bounds("severity", raters.severity),
+        "severity_points": cells(raters.severity_points.mean),
+        "consistency": cells(raters.consistency.mean),
         "flags": [";".join(flags) for flags in raters.flags],
-        **_bounds("severity_points", raters.severity_points),
-        **_bounds("consistency", raters.consistency),
+        **bounds("severity_points", raters.severity_points),
+        **bounds("consistency", raters.consistency),
         "linked_group": [group or None for group in raters.linked_group.tolist()],
+        **rater_figures(result),
     }
 
 
@@ -125,7 +121,7 @@ def _criteria(result: Result) -> Columns:
         padded = np.full((len(rows), max(map(len, rows), default=0)), np.nan)
         for target, row in zip(padded, rows, strict=True):
             target[: len(row)] = row
-        columns |= {f"{prefix}_{n}": _cells(each) for n, each in enumerate(padded.T, first)}
+        columns |= {f"{prefix}_{n}": cells(each) for n, each in enumerate(padded.T, first)}
     return columns
 
 
@@ -136,18 +132,16 @@ def _corrections(result: Result) -> Columns:
         "examinee": [result.scores.examinees[index] for index in lines.examinee.tolist()],
         **({"task": tasks} if has_named_tasks(result) else {}),
         "rater": [result.raters.raters[index] for index in lines.rater.tolist()],
-        "total_given": _cells(lines.given),
-        "correction": _cells(
-            np.where(result.scores.complete[lines.examinee], lines.points, np.nan)
-        ),
+        "total_given": cells(lines.given),
+        "correction": cells(np.where(result.scores.complete[lines.examinee], lines.points, np.nan)),
     }
 
 
 def _tasks(result: Result) -> Columns:
     return {
         "task": [task.name for task in result.rubric.tasks],
-        "difficulty": _cells(result.task_difficulty.mean),
-        **_bounds("difficulty", result.task_difficulty),
+        "difficulty": cells(result.task_difficulty.mean),
+        **bounds("difficulty", result.task_difficulty),
     }
 
 
@@ -156,18 +150,10 @@ def _dimensions(result: Result) -> Columns:
     return {
         "dimensions": [each.dimensions for each in tried],
         "chosen": [int(each.dimensions == result.dimensions) for each in tried],
-        "marginal_bic": _cells(np.array([each.criterion for each in tried])),
-        "aic": _cells(np.array([each.aic for each in tried])),
-        "bic": _cells(np.array([each.bic for each in tried])),
+        "marginal_bic": cells(np.array([each.criterion for each in tried])),
+        "aic": cells(np.array([each.aic for each in tried])),
+        "bic": cells(np.array([each.bic for each in tried])),
     }
-
-
-def _bounds(name: str, estimates: Estimates) -> Columns:
-    return {f"{name}_lower": _cells(estimates.lower), f"{name}_upper": _cells(estimates.upper)}
-
-
-def _cells(values: Floats) -> list[Cell]:
-    return list(values.astype(np.float64).round(DECIMALS).tolist())
 
 
 def _table(name: str, columns: Columns) -> Table:

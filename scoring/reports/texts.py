@@ -72,6 +72,16 @@ def number(value: float, decimals: int = 2, *, signed: bool = False, trim: bool 
     return numbers(np.array([value]), decimals, signed=signed, trim=trim)[0]
 
 
+def percentage(share: float) -> str:
+    """Blank for NaN."""
+    text = number(100 * share, 0)
+    return text and f"{text}%"
+
+
+def range_of(lower: str, upper: str) -> str:
+    return _("%(lower)s to %(upper)s") % {"lower": lower, "upper": upper}
+
+
 def count(value: int | np.integer[Any]) -> str:
     return f"{value:,}"
 

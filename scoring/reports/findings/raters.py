@@ -23,7 +23,7 @@ def severity(result: Result) -> Finding | None:
     compared, points = compared_raters(result), result.raters.severity_points.mean
     if not len(compared):
         return None
-    hard, kind = _flagged(result, "severe", -points), _flagged(result, "lenient", points)
+    hard, kind = flagged(result, "severe", -points), flagged(result, "lenient", points)
     if not hard and not kind:
         return _nobody_stands_out(result, int(compared[np.argmax(abs(points[compared]))]))
 
@@ -42,7 +42,7 @@ def severity(result: Result) -> Finding | None:
         (kind[1:], _("Also clearly kinder: %(raters)s.")),
     ):
         if others:
-            sentences.append(pattern % {"raters": _names(result, others)})
+            sentences.append(pattern % {"raters": names_of(result, others)})
     if len(hard) + len(kind) == 1:
         sentences.append(_("No other rater clearly stands out."))
     if len(result.rubric.tasks) > 1:
@@ -62,7 +62,7 @@ def severity(result: Result) -> Finding | None:
 
 
 def consistency(result: Result) -> Finding | None:
-    erratic = _flagged(result, "inconsistent", result.raters.consistency.mean)
+    erratic = flagged(result, "inconsistent", result.raters.consistency.mean)
     if not erratic:
         return None
     meaning = _(
@@ -70,7 +70,7 @@ def consistency(result: Result) -> Finding | None:
         "that. Where a grade is close, ask for a second opinion."
     )
     others = yardstick(result) if result.options.reference_rater else _("the rest")
-    named = {"raters": _names(result, erratic), "count": count(len(erratic)), "others": others}
+    named = {"raters": names_of(result, erratic), "count": count(len(erratic)), "others": others}
     if len(erratic) > NAMES_IN_A_TITLE:
         title = _("%(count)s raters mark less consistently than %(others)s") % named
         return Finding(
@@ -114,10 +114,10 @@ def _claim(result: Result, rater: int) -> str:
     }
 
 
-def _flagged(result: Result, flag: str, order: Floats) -> list[int]:
-    flagged = [n for n in compared_raters(result).tolist() if flag in result.raters.flags[n]]
-    return sorted(flagged, key=lambda rater: order[rater])
+def flagged(result: Result, flag: str, order: Floats) -> list[int]:
+    found = [n for n in compared_raters(result).tolist() if flag in result.raters.flags[n]]
+    return sorted(found, key=lambda rater: order[rater])
 
 
-def _names(result: Result, raters: list[int]) -> str:
+def names_of(result: Result, raters: list[int]) -> str:
     return listed(result.raters.raters[rater] for rater in raters)

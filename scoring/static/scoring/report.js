@@ -66,6 +66,8 @@
         return element(n ? "td" : "th", n ? { className } : { scope: "row" }, content);
       });
       const node = element("tr", {}, name, ...cells);
+      const end = data.link && textAt(fields.link, row);
+      if (end) name.replaceChildren(element("a", { href: data.link + end }, name.textContent));
       if (!data.accounts) return node;
       const button = element("button", { type: "button", ariaExpanded: "false" }, name.textContent);
       name.replaceChildren(button);
@@ -129,7 +131,18 @@
     sortBy(columns[0], headings[0]); // The server's order has "10" before "2".
   }
 
-  const start = () => document.querySelectorAll(".em-listing").forEach(enhance);
+  // In report.html the style sheet shows one chapter at a time. This lights its link.
+  function markChapter() {
+    const chapter = document.querySelector(":target")?.closest(".em-chapter") ?? document.querySelector(".em-chapter");
+    for (const link of document.querySelectorAll("nav a[href^='#chapter-']")) {
+      link.ariaCurrent = link.hash === `#${chapter.id}` ? "page" : null;
+    }
+  }
+
+  function start() {
+    document.querySelectorAll(".em-listing").forEach(enhance);
+    for (const event of ["load", "hashchange"]) addEventListener(event, markChapter);
+  }
   if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", start);
   else start();
 })();

@@ -29,7 +29,9 @@ from itembank.models import DuplicatePair, ItemVersion
 from itembank.services.acceptance import accept
 from itembank.services.exports import ExportChoices, export_bank
 from itembank.services.files import keep_image
-from scoring.models import AcceptedCase, SupersededRun
+from scoring.archive import pack
+from scoring.models import AcceptedCase, RaterFeedback, SupersededRun
+from scoring.reports.raters.portraits import Portraits
 from scoring.services.regrading import request_regrading
 from tests import factories, grades
 from tests.exams import assigned, member, open_exam
@@ -93,7 +95,7 @@ def _scripts(exam, word, teacher):
     files = [upload(f"{name}.jpg", photo()), upload(f"{name}.txt", f"{word}-work")]
     files.append(upload(f"{name}.svg", f"<svg onload='run()'>{word}-work</svg>"))
     upload_for(task, writer, files, teacher, replace=True)
-    upload_for(task, classmate, [upload("a.txt", f"{classmate.code}-work")], teacher)
+    upload_for(task, classmate, [upload("a.txt", f"{word}-other")], teacher)
     script = writer.scripts.get()
     roster = Source(f"{word}.csv", f"ID,Name\n{word}-1,{word}".encode())
     return {
@@ -119,7 +121,7 @@ def _marking(exam, word, teacher):
     }
     dealt, colleague = given["dealt"], given["colleague"]
     grades.submit(colleague, 4, 3, overall=f"{word}-feedback")
-    grades.mark(exam, f"{word}-classmate", f"{word}-undealt", 1, 2, overall=f"{word}-classmate")
+    grades.mark(exam, f"{word}-classmate", f"{word}-undealt", 1, 2, overall=f"{word}-remark")
     drafts.save_draft(dealt, state(dealt, "2", overall=f"{word}-draft"), 0, "one")
     practice = practice_script(exam, teacher, 2, 2, why=f"{word}-agreed")
     offer_practice([colleague.rater])
@@ -129,8 +131,16 @@ def _marking(exam, word, teacher):
     Assignment.objects.filter(pk=given["withdrawn"].pk).update(state=Assignment.State.WITHDRAWN)
     set_rule(exam, Rule(score=RAW), teacher, f"{word}-reason")
     set_disclosure(exam, EVERYTHING, teacher)
+    feedback = RaterFeedback.objects.create(
+        rater=dealt.rater,
+        run_number=1,
+        portrait=pack(Portraits(small())[0]),
+        note=f"{word}-advice",
+        created_at=timezone.now(),
+    )
     return {
         "rater_id": dealt.rater_id,
+        "raterfeedback_id": feedback.pk,
         "assignment_id": dealt.pk,
         "marking_id": Marking.objects.get(rater=colleague.rater).pk,
         "savedcomment_id": save_comment(dealt.rater, None, f"{word}-kept").pk,

@@ -142,6 +142,7 @@ def unconverged():
     result = small(convergence=Convergence(False, 1.4, NAN, 0.5, 4, 100, 0.25))
     blank = dict.fromkeys(("adjusted", "model", "model_lower", "model_upper"), np.full(5, NAN))
     corrections = replace(result.scores.corrections, points=np.full(5, NAN))
+    result = replace(result, raters=replace(result.raters, flags=((),) * 3))
     return replace(result, scores=replace(result.scores, corrections=corrections, **blank))
 
 

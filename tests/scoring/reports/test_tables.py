@@ -30,11 +30,14 @@ def test_raters_have_intervals_and_flags_joined_by_semicolons():
     raters = made_up.raters(["Hart"], [2], [0.5], [("severe", "inconsistent")])
     result = made_up.small()
     scores = made_up.scores(["Ann"], [12], [(0, 0, 12, 1)])
-    assert lines(result_tables(replace(result, raters=raters, scores=scores))["raters"]) == [
+    result = replace(result, raters=raters, scores=scores, diagnosis=made_up.no_diagnosis(1, 1))
+    assert lines(result_tables(result)["raters"]) == [
         "rater,markings,severity,severity_lower,severity_upper,severity_points,consistency,flags,"
         "severity_points_lower,severity_points_upper,consistency_lower,consistency_upper,"
-        "linked_group",
-        "Hart,2,0.5,0.375,0.625,2.0,0.5,severe;inconsistent,1.5,2.5,0.25,0.75,1",
+        "linked_group,set_aside,spread,spread_lower,spread_upper,halo,halo_lower,halo_upper,"
+        "drift_points,drift_points_lower,drift_points_upper,marks,infit,outfit,shared_scripts,"
+        "agreement_pairs,agreement_observed,agreement_expected",
+        "Hart,2,0.5,0.375,0.625,2.0,0.5,severe;inconsistent,1.5,2.5,0.25,0.75,1,,,,,,,,,,,0,,,0,0,,",
     ]
 
 
@@ -69,7 +72,7 @@ def test_an_unconverged_fit_gives_raw_scores_and_flags_nobody():
     tables = result_tables(made_up.unconverged())
     assert lines(tables["examinees"])[1].startswith("Ann,12.0,,,,,1,")
     assert tables["examinees"].rows[0][-1] == "not converged"
-    assert lines(tables["raters"])[1] == "Hart,2,,,,,,,,,,,1"
+    assert lines(tables["raters"])[1] == "Hart,2,,,,,,,,,,,1,,,,,,,,,,,0,,,1,0,,"
     assert lines(tables["criteria"])[1] == "Argument,,,,0.0,5.0,10.0"
 
 
