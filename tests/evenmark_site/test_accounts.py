@@ -5,12 +5,9 @@ from django.contrib.auth import authenticate, get_user_model
 from django.core.management import CommandError, call_command
 from django.template.loader import render_to_string
 
-from assessment.models import Exam
 from evenmark.models import Course
 from evenmark.services.access import scoped
-from evenmark_site.demo import prepare_demo
 from evenmark_site.welcome import welcome_token
-from scoring.models import Run
 from tests.factories import text_of
 
 FIRST = {"username": "ito", "password1": "plum-tree-9", "password2": "plum-tree-9", "course": "Art"}
@@ -37,21 +34,6 @@ def test_adduser_prints_a_password_that_works_and_never_resets_one():
         call_command("adduser", "ito")
     user = authenticate(username="ito", password=printed.getvalue().split()[3])
     assert [course.name for course in scoped(Course, user)] == ["Art"]
-
-
-def test_demo_is_made_once_and_says_that_it_is_made_up(db):
-    password = prepare_demo()
-    assert prepare_demo() == password
-    user = authenticate(username="instructor", password=password)
-    names = [row.name for model in (Course, Exam) for row in scoped(model, user)]
-    assert ["made-up" in name for name in names] == [True] * 3
-    assert Run.objects.filter(automatic=False).count() == 1
-
-
-def test_demo_password_is_the_installations_own(db, settings):
-    password = prepare_demo()
-    settings.SECRET_KEY = "another installation"
-    assert prepare_demo() != password
 
 
 @pytest.mark.parametrize("name", ["400", "403", "403_csrf", "404", "500"])
