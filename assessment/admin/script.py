@@ -58,7 +58,7 @@ def script_page(request: HttpRequest, script_id: int) -> HttpResponse:
 def former_script(request: HttpRequest, formerscript_id: int) -> HttpResponse:
     former = find(request, FormerScript, formerscript_id)
     title = _("Earlier work of %(examinee)s") % {"examinee": former.script.examinee}
-    viewer = work_html(former.text, former.files.all(), named=True)
+    viewer = work_html(former.text, former.files.defer(None), named=True)
     return _reading(request, former.script.task, title, viewer=viewer, former=former)
 
 

@@ -1,8 +1,8 @@
 """A whole script, ready to put in any page."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.urls import reverse
@@ -10,7 +10,15 @@ from django.utils.safestring import SafeString, mark_safe
 
 from assessment.files.rendering import Rendering
 from assessment.models import Script, ScriptFile, Task
-from assessment.services.viewing import blind_name, owns, rendering_of, teaches
+from assessment.services.viewing import (
+    Sight,
+    blind_name,
+    owns,
+    rendering_of,
+    sight_as_rater,
+    teaches,
+)
+from evenmark.models import User
 from itembank.markup import sanitised
 
 
@@ -26,21 +34,25 @@ class Shown(NamedTuple):
 def viewer_html(request: HttpRequest, script: Script, blind: bool = True) -> SafeString:
     """The caller sees to it that the user may read the script.
 
-    File names and originals are for its owner, for an instructor if not `blind`, and for the
-    raters of an exam that is not blind.
+    File names and originals are for its owner, for an instructor if not `blind`, and for a
+    rater who does not mark it blind.
     """
+    files = list(script.files.defer(None))
+    named = bool(files) and _sees_names(request.user, script, blind)
+    return work_html(script.text, files, named, script.task.hand_in == Task.HandIn.LIVE)
+
+
+def _sees_names(user: User, script: Script, blind: bool) -> bool:
     exam = script.task.exam
-    named = (
-        not exam.blind or owns(request.user, script) or (not blind and teaches(request.user, exam))
-    )
-    live = script.task.hand_in == Task.HandIn.LIVE
-    return work_html(script.text, script.files.all(), named, live)
+    if owns(user, script) or (not blind and teaches(user, exam)):
+        return True
+    return sight_as_rater(user, script, exam) is Sight.NAMED
 
 
 def work_html(
-    text: str, files: QuerySet[ScriptFile], named: bool, live: bool = False
+    text: str, files: Iterable[ScriptFile], named: bool, live: bool = False
 ) -> SafeString:
-    shown = [_shown(file, named) for file in files.defer(None)]
+    shown = [_shown(file, named) for file in files]
     context = {
         "text": text if text.strip() else "",
         "files": shown,

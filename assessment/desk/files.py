@@ -6,11 +6,18 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, St
 from django.shortcuts import get_object_or_404
 from django.utils.http import content_disposition_header
 
-from assessment.files.documents import anonymous_copy
-from assessment.files.rendering import draw_page
+from assessment.files.chunks import CHUNK
+from assessment.files.isolation import Unreadable
 from assessment.models import ScriptFile
-from assessment.services.storage import CHUNK, open_file, read_range
-from assessment.services.viewing import Sight, blind_name, rendering_of, sight_of
+from assessment.services.storage import read_range
+from assessment.services.viewing import (
+    Sight,
+    blind_name,
+    copy_without_names,
+    page_picture,
+    rendering_of,
+    sight_of,
+)
 from evenmark.admin.pages import download
 from evenmark.admin.site import site
 
@@ -44,8 +51,10 @@ def script_file(request: HttpRequest, scriptfile_id: int) -> HttpResponseBase:
         return _bytes(request, file, blind_name(file), rendering.media_type)
     if rendering.whole:
         raise Http404
-    with open_file(file) as content:
-        response = download(blind_name(file), anonymous_copy(content))
+    try:
+        response = download(blind_name(file), copy_without_names(file))
+    except Unreadable:
+        raise Http404 from None
     for header, value in (INERT | {"Content-Type": rendering.media_type}).items():
         response[header] = value
     return response
@@ -58,8 +67,10 @@ def script_page(request: HttpRequest, scriptfile_id: int, number: int) -> HttpRe
     if not 1 <= number <= len(rendering.pages):
         raise Http404
     turns = {"1": 1, "2": 2, "3": 3}.get(request.GET.get("turns", ""), 0)
-    with open_file(file) as content:
-        picture = draw_page(rendering, content, number - 1, turns)
+    try:
+        picture = page_picture(file, number - 1, turns)
+    except Unreadable:
+        raise Http404 from None
     return HttpResponse(picture, content_type="image/jpeg", headers=INERT)
 
 

@@ -114,7 +114,9 @@ def _answer(request: HttpRequest, answer: Answer, examinee: Examinee) -> dict[st
         "text": text,
         "unsaved": sent if sent != text else "",
         "files": script.files.all() if script else [],
-        "viewer": work_html("" if editing else text, script.files.all(), True) if script else "",
+        "viewer": work_html("" if editing else text, script.files.defer(None), True)
+        if script
+        else "",
         "receipt": sitting.receipt_of(script) if script else "",
         "begun": begun and in_time,
         "may_change": may_change,

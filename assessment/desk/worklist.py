@@ -16,7 +16,7 @@ from assessment.services.worklist import (
     examinee_shown,
     matching,
     next_assignment,
-    with_progress,
+    with_unsent,
     worklist,
 )
 from evenmark.admin.pages import page_of, search_text
@@ -31,7 +31,7 @@ def scripts_to_mark(request: HttpRequest, membership: Membership) -> str:
         user=membership.user_id, exam__course=membership.course_id, excluded=False
     )
     offer_practice(raters)
-    rows = with_progress(raters).select_related("exam").order_by("-exam_id")
+    rows = with_unsent(raters).select_related("exam").order_by("-exam_id")
     shown = [row for row in rows if row.given or row.practice_left]
     if not shown:
         return ""
@@ -57,7 +57,7 @@ def worklist_page(request: HttpRequest, exam_id: int) -> HttpResponse:
         "assessment/desk/marking/list.html",
         _("Your marking: %(exam)s") % {"exam": exam},
         exam=exam,
-        rater=with_progress(Rater.objects.filter(pk=rater.pk)).get(),
+        rater=with_unsent(Rater.objects.filter(pk=rater.pk)).get(),
         page=page,
         rows=[(row, examinee_shown(row, exam)) for row in page],
         is_live=is_live,

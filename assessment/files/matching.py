@@ -70,6 +70,10 @@ class Roster:
         shared = {owner for owner, numbers in ids.items() if len(numbers) > 1}
         return [Match(None, [each.owner]) if each.owner in shared else each for each in matches]
 
+    def familiarity(self, path: str) -> int:
+        """How many times the path names somebody."""
+        return sum(len(self._mentions(part)) for part in ENDING.sub("", path).split("/"))
+
     def _by_account(self, found: re.Match[str]) -> Match:
         named = self.exactly(found["name"])
         if len(named) > 1 and found.re is CANVAS:

@@ -1,6 +1,8 @@
-"""PDFs as pictures of their pages, which a phone can show and which carry no author or title."""
+"""PDFs as pictures of their pages, which a phone can show and which carry no author or title.
 
-import threading
+PDFium allows one call at a time in a process, so pages reach this only through `isolation`.
+"""
+
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import IO, Any
@@ -15,15 +17,11 @@ MAX_TEXT_IN_A_PAGE = 20_000
 PIXELS_IN_A_POINT = 2.5
 SHOWN_PIXELS = 4_000_000
 
-# PDFium allows one call at a time in a process, even on different documents. Everything is closed
-# under the lock too, or the garbage collector would do it from any thread.
-_PDFIUM = threading.Lock()
-
 
 @contextmanager
 def _opened(content: IO[bytes]) -> Iterator[Any]:
     try:
-        with _PDFIUM, closing(pypdfium2.PdfDocument(content)) as document:
+        with closing(pypdfium2.PdfDocument(content)) as document:
             # Without this, the answers in a form's fields are not drawn.
             document.init_forms()
             yield document

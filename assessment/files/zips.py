@@ -2,8 +2,8 @@
 
 import re
 import zipfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import IO
 
 from charset_normalizer import from_bytes
@@ -50,12 +50,17 @@ def open_zip(name: str, content: IO[bytes], megabytes: int) -> zipfile.ZipFile:
     return archive
 
 
-def members(archive: zipfile.ZipFile) -> list[tuple[str, zipfile.ZipInfo]]:
-    """The files that somebody meant to put in, with their paths as that person saw them."""
+def members(
+    archive: zipfile.ZipFile, familiarity: Callable[[str], int] = lambda path: 0
+) -> list[tuple[str, zipfile.ZipInfo]]:
+    """The files that somebody meant to put in, with their paths as that person saw them.
+
+    Where the names can be read in two ways, the one whose paths are more familiar is taken.
+    """
     everything = archive.infolist()
     unmarked = [each for each in everything if not each.flag_bits & UTF8_FLAG]
     raw = {each: each.orig_filename.encode("cp437") for each in unmarked}
-    encoding = _encoding(b"\n".join(name for name in raw.values() if not name.isascii()))
+    encoding = _encoding([name for name in raw.values() if not name.isascii()], familiarity)
     found = []
     for member in everything:
         path = raw[member].decode(encoding) if member in raw else member.filename
@@ -66,7 +71,17 @@ def members(archive: zipfile.ZipFile) -> list[tuple[str, zipfile.ZipInfo]]:
     return found
 
 
-def _encoding(names: bytes) -> str:
-    fits = from_bytes(names, cp_isolation=NAME_ENCODINGS, threshold=9, preemptive_behaviour=False)
-    best = min(fits, key=lambda fit: (fit.encoding != "utf_8", fit), default=None)
-    return best.encoding if best else "cp850"
+def _encoding(names: list[bytes], familiarity: Callable[[str], int]) -> str:
+    known = {}
+    for encoding in NAME_ENCODINGS:
+        with suppress(UnicodeDecodeError):
+            paths = [name.decode(encoding).replace("\\", "/") for name in names]
+            if encoding == "utf_8":
+                return encoding
+            known[encoding] = sum(map(familiarity, paths))
+    likeliest = [each for each in known if known[each] == max(known.values())]
+    fits = from_bytes(
+        b"\n".join(names), cp_isolation=likeliest, threshold=9, preemptive_behaviour=False
+    )
+    best = fits.best()
+    return best.encoding if best else likeliest[-1]

@@ -86,7 +86,7 @@ def _arrivals(uploads: Sequence[Uploaded], roster: Roster) -> list[Arrival]:
             archive = zips.open_zip(name, upload.file, MAX_UNPACKED_MEGABYTES)
             # One examinee's own zip stands for a folder of theirs.
             folder = f"{name[:-4]}/" if roster.exactly(name[:-4]) else ""
-            for path, member in zips.members(archive):
+            for path, member in zips.members(archive, roster.familiarity):
                 arrivals.append(Arrival(folder + path, member.file_size, upload, (archive, member)))
         else:
             arrivals.append(Arrival(name, upload.size, upload))

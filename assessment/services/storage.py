@@ -5,27 +5,26 @@ long. A file therefore arrives belonging to nothing, and is attached in a later,
 """
 
 import hashlib
-import io
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
-from functools import lru_cache
-from typing import IO, Any
+from functools import partial
+from typing import IO
 
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from assessment.files.chunks import CHUNK, open_chunks
 from assessment.models import Exam, FileChunk, ScriptFile
 from evenmark.conf import setting
 from evenmark.errors import InputError
 from evenmark.services.access import Row
 from evenmark.tables.limits import MEGABYTE
 
-CHUNK = 2**20
 CHUNKS_DELETED_AT_ONCE = 16
 ROWS = 500
 LONGEST_PATH = 500
@@ -124,33 +123,4 @@ def _chunk(file_id: int, number: int) -> bytes:
 
 def open_file(file: ScriptFile) -> IO[bytes]:
     """The content as a seekable file, of which only a few chunks are in memory at a time."""
-    return io.BufferedReader(_Chunks(file))
-
-
-class _Chunks(io.RawIOBase):
-    def __init__(self, file: ScriptFile) -> None:
-        self.size = file.size
-        self.position = 0
-        self.chunk = lru_cache(maxsize=4)(lambda number: _chunk(file.pk, number))
-
-    def readable(self) -> bool:
-        return True
-
-    def seekable(self) -> bool:
-        return True
-
-    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        position = offset + (0, self.position, self.size)[whence]
-        if position < 0:
-            raise OSError("Cannot seek before the start of a file.")
-        self.position = position
-        return position
-
-    def readinto(self, buffer: Any) -> int:
-        if self.position >= self.size:
-            return 0
-        number, offset = divmod(self.position, CHUNK)
-        piece = self.chunk(number)[offset : offset + len(buffer)]
-        buffer[: len(piece)] = piece
-        self.position += len(piece)
-        return len(piece)
+    return open_chunks(file.size, partial(_chunk, file.pk))

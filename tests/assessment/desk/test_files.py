@@ -8,10 +8,10 @@ from django.test import Client, RequestFactory
 from django.utils import timezone
 
 from assessment.admin.viewer import viewer_html
+from assessment.files.chunks import CHUNK
 from assessment.models import Assignment, FileChunk, ScriptFile
 from assessment.services.collecting import upload_for
 from assessment.services.scripts import attach_file
-from assessment.services.storage import CHUNK
 from evenmark.errors import InputError
 from evenmark.services.courses import create_course
 from tests.exams import assigned, open_exam

@@ -107,3 +107,15 @@ def test_names_in_a_zip_are_read_as_their_system_wrote_them(encoding, path):
     litter = {"__MACOSX/._a.pdf": "x", "a/.DS_Store": "x", "a/Thumbs.db": "x", "~$a.docx": "x"}
     archive = zipfile.ZipFile(io.BytesIO(zipped({path: "x", "folder/": "", **litter}, encoding)))
     assert [name for name, _ in members(archive)] == [path]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name"), [("cp850", "Müller"), ("cp850", "Böhm"), ("cp932", "林")]
+)
+@pytest.mark.parametrize("pattern", ["{}.pdf", "S7_{}.pdf", "essays\\{}\\1.pdf"])
+def test_a_name_that_reads_two_ways_is_read_as_the_roster_has_it(encoding, name, pattern):
+    roster = Roster([Person(7, "S7", name, "")])
+    archive = zipfile.ZipFile(io.BytesIO(zipped({pattern.format(name): "x"}, encoding)))
+    paths = [path for path, _ in members(archive, roster.familiarity)]
+    assert paths == [pattern.format(name).replace("\\", "/")]
+    assert roster.match(paths)[0].owner == 7

@@ -2,7 +2,6 @@ import base64
 import io
 import re
 import zipfile
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from PIL import Image
@@ -67,12 +66,6 @@ def test_a_pdf_gives_its_pages_and_their_text():
 
 def test_a_poster_is_drawn_within_the_bound_on_pixels():
     assert opened(page(pdf("Big", size=(14400, 14400)))).size == (2000, 2000)
-
-
-def test_pdfs_are_drawn_alike_from_many_threads():
-    contents = [pdf("One"), pdf("Two")] * 4
-    with ThreadPoolExecutor(8) as pool:
-        assert list(pool.map(page, contents)) == [page(each) for each in contents[:2]] * 4
 
 
 def test_a_photograph_is_turned_upright_and_loses_its_metadata():
