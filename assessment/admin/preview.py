@@ -14,6 +14,7 @@ from django.utils.translation import gettext_lazy
 from assessment.admin.reading import ReadingForm, take_answers
 from assessment.admin.samples import raw_samples, read_samples
 from assessment.formats import Ambiguous
+from assessment.formats.faults import listing
 from assessment.models import Upload
 from assessment.services.grading import LONGEST_REASON
 from assessment.services.imports import Plan, carry_out, plan_import, suggested_name
@@ -30,6 +31,10 @@ class ImportForm(forms.Form):
     reason = forms.CharField(
         label=gettext_lazy("Reason for changing the tasks or weights"), max_length=LONGEST_REASON
     )
+    same_people = forms.BooleanField(
+        label=gettext_lazy("They are the same people as in the course’s other exams"),
+        required=False,
+    )
 
     def __init__(self, data: Any, plan: Plan) -> None:
         # What is imported must be what was shown, whatever has happened in another tab since.
@@ -44,6 +49,13 @@ class ImportForm(forms.Form):
             del self.fields["consent"]
         if not plan.needs_reason:
             del self.fields["reason"]
+        if plan.reused:
+            self.fields["same_people"].help_text = _(
+                "Other exams also have %(codes)s. Tick this to let their accounts see their "
+                "results here too. Leave it if the numbers were given out afresh."
+            ) % {"codes": listing(plan.reused)}
+        else:
+            del self.fields["same_people"]
 
 
 @site.page("uploads/<int:upload_id>/", "preview", "GET POST")
@@ -64,10 +76,9 @@ def preview(request: HttpRequest, upload_id: int) -> HttpResponse:
     if form.is_outdated:
         messages.warning(request, _("Something changed after that preview. Check this one."))
     if form.is_valid():
-        name, consent = form.cleaned_data.get("name", ""), "consent" in form.cleaned_data
+        answers = {name: value for name, value in form.cleaned_data.items() if name != "seen"}
         with faults_shown_on(form):
-            reason = form.cleaned_data.get("reason", "")
-            exam = carry_out(plan, request.user, name=name, consent=consent, reason=reason)
+            exam = carry_out(plan, request.user, **answers)
             messages.success(request, _("Imported %(files)s.") % {"files": upload})
             return redirect(exam)
     return _render(

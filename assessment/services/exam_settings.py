@@ -4,16 +4,16 @@ from dataclasses import asdict, dataclass, fields
 from datetime import datetime
 
 from django.db import transaction
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from assessment.models import Exam
-from assessment.services.exams import check_name_is_free
+from assessment.services.exams import check_name_is_free, lock_course
 from assessment.services.terms import changing_terms
 from evenmark.errors import InputError
 from evenmark.models import Course, User
 from evenmark.services.audit import record, register_action
+from evenmark.times import shown_time
 
 YEARS = range(1970, 3000)
 STARTED = register_action("exam.started", gettext_lazy("Made the exam “%(subject)s”"))
@@ -53,15 +53,17 @@ def start_exam(course: Course, settings: Settings, author: User) -> Exam:
     return Exam.objects.create(course=course, **asdict(settings))
 
 
+@transaction.atomic
 def change_settings(exam: Exam, settings: Settings, author: User, reason: str = "") -> Exam:
     _check_times(settings)
+    lock_course(exam.course)
     with changing_terms(exam, author, reason) as exam:
         before, course, name = Settings.of(exam), exam.course, settings.name
         if name != before.name:
             check_name_is_free(course, name)
             record(course, author, RENAMED, name, before=before.name)
         if (settings.opens_at, settings.closes_at) != (before.opens_at, before.closes_at):
-            opens, closes = _shown(settings.opens_at), _shown(settings.closes_at)
+            opens, closes = shown_time(settings.opens_at), shown_time(settings.closes_at)
             record(course, author, TIMED, name, opens=opens, closes=closes)
         if settings.blind != before.blind:
             record(course, author, BLINDED if settings.blind else UNBLINDED, name)
@@ -83,7 +85,3 @@ def _check_times(settings: Settings) -> None:
         raise InputError(_("Check the year of the opening and closing times."))
     if opens and closes and closes <= opens:
         raise InputError(_("The exam must close after it opens."))
-
-
-def _shown(time: datetime | None) -> str:
-    return f"{timezone.localtime(time):%Y-%m-%d %H:%M %Z}" if time else "–"

@@ -15,6 +15,11 @@ DELETED = register_action(
 )
 
 
+def lock_course(course: Course) -> None:
+    """People and names span exams, so whoever changes them takes this lock, before any exam's."""
+    Course.objects.select_for_update(no_key=True).get(pk=course.pk)
+
+
 def lock_exam(exam: Exam) -> Exam:
     """The exam as it now stands, which nobody else can change until the transaction ends."""
     locked = Exam.objects.select_for_update().filter(pk=exam.pk).first()
@@ -48,7 +53,7 @@ def delete_exam(exam: Exam, author: User) -> None:
 
 
 def check_name_is_free(course: Course, name: str) -> None:
-    Course.objects.select_for_update().get(pk=course.pk)
+    lock_course(course)
     if course.exams.filter(name=name).exists():
         raise InputError(
             _(

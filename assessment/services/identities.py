@@ -5,18 +5,17 @@ Accounts are never looked up here: a row has one only because its person has.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Protocol, TypeAlias
 
 from django.db import transaction
 from django.db.models import F, Model, QuerySet
 from django.db.models.functions import Lower
-from django.db.models.signals import post_save
-from django.dispatch import receiver
 
 from assessment.formats.words import fold
-from assessment.models import Assignment, Exam, Examinee, Person, Rater, Upload
+from assessment.models import Assignment, Exam, Examinee, Person, Rater
 from assessment.services.assignments import withdraw
+from assessment.services.exams import lock_course
 from evenmark.models import Course, Role, User
 
 Participant = Examinee | Rater
@@ -42,11 +41,6 @@ def likeness(one: Described, other: Described) -> bool | None:
 def _letters(name: str) -> str:
     """What “Lee, Ann” and “Ann Lee” share."""
     return "".join(sorted(filter(str.isalnum, fold(name))))
-
-
-def lock_course(course: Course) -> None:
-    """People span exams, so whoever changes them takes this lock, before any exam's."""
-    Course.objects.select_for_update(no_key=True).get(pk=course.pk)
 
 
 def save_rows(rows: Sequence[Model], *fields: str) -> None:
@@ -162,8 +156,13 @@ def _peers(raters: list[Rater], exam: Exam) -> dict[int, int]:
     return peers
 
 
-@receiver(post_save, sender=Upload)
-def _link_uploaded(instance: Upload, **kwargs: Any) -> None:
-    """A file of marks makes rows too. They can wait until the course has people."""
-    if instance.imported_at and instance.course.people.exists():
-        link_people(instance.course)
+def reused_codes(
+    course: Course, exam: Exam | None, codes: Mapping[type[Participant], set[str]]
+) -> dict[type[Participant], set[str]]:
+    """Of the codes that are new to the exam, those that somebody has in another of the course."""
+    reused = {}
+    for model, wanted in codes.items():
+        rows = model.objects.filter(exam__course=course)
+        elsewhere = wanted.intersection(rows.values_list("code", flat=True))
+        reused[model] = elsewhere - set(rows.filter(exam=exam).values_list("code", flat=True))
+    return reused

@@ -13,12 +13,13 @@ from assessment.formats import Reading, read_grids, read_ratings, read_rubric
 from assessment.grids import Grid
 from assessment.markings import MarkingKey
 from assessment.merging import Existing, Merge, merge, rubric_alone
-from assessment.models import Exam, Examinee, Upload
+from assessment.models import Exam, Examinee, Rater, Upload
 from assessment.ratings import Rubric
 from assessment.rescaling import reweighs
 from assessment.services.assignments import close_marked
-from assessment.services.exams import create_exam, lock_exam, note_change
+from assessment.services.exams import create_exam, lock_course, lock_exam, note_change
 from assessment.services.grading import is_released
+from assessment.services.identities import Participant, link_people, reused_codes
 from assessment.services.joining import cautions, check_rubric_file, existing_of
 from assessment.services.marks import Stored, add_participants, add_revisions, stored_markings
 from assessment.services.rubrics import is_inferred
@@ -55,6 +56,8 @@ class Plan:
     """Sentences on marks that will not count as they stand."""
     wording: Sequence[Grid] = ()
     """What the rubric's file says in words."""
+    reused: Sequence[str] = ()
+    """The new examinees' and raters' codes that somebody has in another exam of the course."""
 
     @property
     def changes_nothing(self) -> bool:
@@ -94,7 +97,14 @@ def plan_import(upload: Upload) -> Plan:
         needs_reason=bool(stored) and reweighs(existing.rubric, merged.rubric, existing.inferred),
         cautions=cautions(exam, existing, merged) if exam else (),
         wording=wording,
+        reused=sorted(set().union(*_reused(upload, merged).values())),
     )
+
+
+def _reused(upload: Upload, merged: Merge) -> dict[type[Participant], set[str]]:
+    examinees = {key.examinee for key in merged.revised}.union(merged.new_examinees)
+    raters = {key.rater for key in merged.revised}
+    return reused_codes(upload.course, upload.exam, {Examinee: examinees, Rater: raters})
 
 
 def suggested_name(upload: Upload) -> str:
@@ -104,17 +114,30 @@ def suggested_name(upload: Upload) -> str:
 
 @transaction.atomic
 def carry_out(
-    plan: Plan, author: User, *, name: str = "", consent: bool = False, reason: str = ""
+    plan: Plan,
+    author: User,
+    *,
+    name: str = "",
+    consent: bool = False,
+    reason: str = "",
+    same_people: bool = False,
 ) -> Exam:
     """Import the plan's marks, into a new exam of this name unless the upload has an exam.
 
-    An upload is imported once, however often this is asked for.
+    An upload is imported once, however often this is asked for. A bare number may have been given
+    out afresh, so it brings its holder's account from another exam only with `same_people`.
     """
+    lock_course(plan.upload.course)
     upload = Upload.objects.select_for_update().filter(pk=plan.upload.pk).first()
     if upload is None:
         raise InputError(_("This upload has just been discarded."))
     if upload.exam and upload.imported_at:
         return upload.exam
+    reused = _reused(upload, plan.merge)
+    # Rows can do without a person until the course has people, or two of them share a code.
+    links = any(reused.values()) or upload.course.people.exists()
+    if links:
+        link_people(upload.course)
     exam = lock_exam(upload.exam) if upload.exam else create_exam(upload.course, name)
     if exam.marks_version != plan.marks_version:
         raise InputError(_("The exam has just changed. Check the preview, and import again."))
@@ -130,6 +153,12 @@ def carry_out(
         note_change(exam)
     upload.exam, upload.imported_at = exam, timezone.now()
     upload.save()
+    if links:
+        link_people(exam.course, apart=() if same_people else _unlinked(exam))
     counts = {"added": plan.merge.added, "changed": len(plan.merge.changes)}
     record(exam.course, author, IMPORTED, exam, files=str(upload), **counts)
     return exam
+
+
+def _unlinked(exam: Exam) -> list[Participant]:
+    return [*exam.examinees.filter(person=None), *exam.raters.filter(person=None)]

@@ -15,12 +15,12 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from assessment.models import Exam, Examinee, Person, Rater
+from assessment.services.exams import lock_course
 from assessment.services.identities import (
     ROLES,
     Participant,
     Participants,
     link_people,
-    lock_course,
     match_peers,
     save_rows,
 )

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from assessment.models import Person
-from assessment.services.identities import lock_course
+from assessment.services.exams import lock_course
 from assessment.services.invitations import invited, link_of
 from evenmark.conf import can_send_mail, text_setting
 from evenmark.errors import InputError

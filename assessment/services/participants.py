@@ -10,13 +10,12 @@ from django.utils.translation import gettext_lazy
 
 from assessment.models import Exam, Examinee, Person, Rater
 from assessment.services.conflicts import enforce_conflicts
-from assessment.services.exams import lock_exam, note_change
+from assessment.services.exams import lock_course, lock_exam, note_change
 from assessment.services.identities import (
     ROLES,
     Participant,
     Participants,
     link_people,
-    lock_course,
     match_peers,
     save_rows,
 )

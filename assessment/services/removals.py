@@ -10,11 +10,10 @@ from django.utils.translation import gettext_lazy
 
 from assessment.models import Draft, Exam, Examinee, Grade, Marking, Rater, Script, SetGrade
 from assessment.services.assignments import noting_chance
-from assessment.services.exams import lock_exam, note_change
+from assessment.services.exams import lock_course, lock_exam, note_change
 from assessment.services.identities import (
     Participant,
     Participants,
-    lock_course,
 )
 from assessment.services.participants import settle, unlink
 from evenmark.errors import InputError

@@ -83,7 +83,8 @@ def test_one_link_serves_present_and_later_exams(course, essay, instructor):
     assert invite(present, present.examinees.all(), instructor) == 0
     joined(essay, "007", "ann")
     later = exam_with(course, "007\n008", name="Resit")
-    uploaded = factories.imported(course, instructor, factories.MARKS, name="On paper")
+    plan = factories.plan_import(factories.uploaded(course, instructor, factories.MARKS))
+    uploaded = factories.carry_out(plan, instructor, name="On paper", same_people=True)
     elsewhere = exam_with(create_course("Art", instructor))
     assert [accounts(each) for each in (essay, present, later, uploaded)] == [{"007": "ann"}] * 4
     assert accounts(elsewhere) == {}
