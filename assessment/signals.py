@@ -5,6 +5,9 @@ from django.dispatch import Signal
 marks_changed = Signal()
 """With `exam`, which is locked: something that a scoring run reads has changed."""
 
+scripts_withdrawn = Signal()
+"""With `exam`, which is locked: some markings that were awaited no longer are."""
+
 grade_set = Signal()
 """With `exam`, which is locked: an instructor has set a grade, or undone that."""
 

@@ -21,12 +21,14 @@ from assessment.services.grading import is_released
 from assessment.services.tasks import losses_of
 from evenmark.admin.pages import faults_shown_on, find, page_of, posted
 from evenmark.admin.site import site
+from evenmark.admin.widgets import LocalTimeInput
 from evenmark.models import Course
 
 
 def _time_field(label: Any, help_text: Any) -> forms.DateTimeField:
-    widget = forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
-    return forms.DateTimeField(label=label, help_text=help_text, widget=widget, required=False)
+    return forms.DateTimeField(
+        label=label, help_text=help_text, widget=LocalTimeInput, required=False
+    )
 
 
 class SettingsForm(forms.Form):

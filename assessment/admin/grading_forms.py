@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from assessment import grading
 from assessment.admin.set_grades import reason_field
 from assessment.grading import Band, Rule, plain
+from evenmark.admin.widgets import LocalTimeInput
 
 BAND = re.compile(r"(.+?)\s*(?:[,:=、]|\s)\s*(-?\d{1,9}(?:\.\d{1,9})?)\s*%?")
 TWO_NUMBERS = re.compile(r"[\s:]\d[\d.]*%?(?:,|\s*(?:[-–~〜]|to)\s*|(?<=\d\d)\s+)\d[\d.]*\s*%?$")
@@ -145,7 +146,7 @@ class DisclosureForm(forms.Form):
     appeals_until = forms.DateTimeField(
         label=_("Last time to ask"),
         required=False,
-        widget=forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M"),
+        widget=LocalTimeInput,
     )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:

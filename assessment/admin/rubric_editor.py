@@ -27,6 +27,7 @@ from evenmark.admin.pages import find
 from evenmark.admin.site import site
 from evenmark.errors import InputError
 from evenmark.models import Course
+from evenmark.text import storable
 
 
 @site.page("courses/<int:course_id>/rubrics/new/", "new_rubric", "GET POST")
@@ -137,7 +138,7 @@ def _row(typed: dict[str, Any]) -> GridRow:
 
 
 def _text(typed: str) -> str:
-    return typed.replace("\0", "").encode(errors="replace").decode().strip()
+    return storable(typed).strip()
 
 
 def _line(typed: str) -> str:

@@ -15,10 +15,11 @@ from assessment.desk.worklist import next_address
 from assessment.models import Draft, SavedComment
 from assessment.services import drafts
 from assessment.services.marking import pass_on
-from assessment.services.saved_comments import save_comment, storable
+from assessment.services.saved_comments import save_comment
 from evenmark.admin.pages import find_own, search_text
 from evenmark.admin.site import site
 from evenmark.errors import InputError
+from evenmark.text import storable
 
 ROUTE = "marking/<int:assignment_id>/"
 Action = Callable[[Draft, dict[str, Any]], str | None]

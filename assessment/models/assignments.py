@@ -33,6 +33,8 @@ class Assignment(CourseRow):
     state = models.CharField(max_length=20, choices=State, default=State.OPEN)
     note = models.TextField(blank=True)
     """Why the rater passed it to the instructor."""
+    reply = models.TextField(blank=True)
+    """Why the instructor handed it back."""
     returnable = models.BooleanField(default=False)
     """It was withdrawn for no reason that keeps the rater from being dealt the script again."""
     wave = models.PositiveIntegerField(default=0)
@@ -44,6 +46,12 @@ class Assignment(CourseRow):
 
     class Meta:
         constraints = [models.UniqueConstraint("script", "rater", name="evenmark_assignment")]
+        # Every page of the scoring form counts a rater's scripts, and names the last one marked.
+        indexes = [
+            models.Index(
+                fields=["rater", "state", "finished_at", "origin"], name="evenmark_worklist"
+            )
+        ]
 
     def __str__(self) -> str:
         return f"{self.script} / {self.rater}"

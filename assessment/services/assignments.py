@@ -25,6 +25,7 @@ from assessment.services.spread import (
     real_assignments,
     spread_out,
 )
+from assessment.signals import scripts_withdrawn
 from evenmark.errors import InputError
 from evenmark.models import User
 from evenmark.services.audit import record, register_action
@@ -79,7 +80,7 @@ def withdraw(assignments: Iterable[Assignment], author: User) -> int:
     with noting_chance(exam):
         standing = real_assignments(exam).filter(origin=Origin.RANDOM, state=State.OPEN)
         conflicted = standing.filter(script__examinee__conflicted_raters=F("rater")).exists()
-        count = take_back([row.pk for row in rows])
+        count = take_back(exam, [row.pk for row in rows])
         # Conflicts that are declared after a deal steer what is left of it.
         if conflicted and is_steered(pool := spread_out(exam).pool, pool.held()):
             standing.update(lopsided=True)
@@ -88,16 +89,19 @@ def withdraw(assignments: Iterable[Assignment], author: User) -> int:
     return count
 
 
-def take_back(ids: Sequence[int]) -> int:
+def take_back(exam: Exam, ids: Sequence[int]) -> int:
     """Withdraw, under the caller's lock. A script that was passed on never returns to its rater."""
     unmarked = Assignment.objects.filter(state__in=[State.OPEN, State.PASSED_ON])
-    return sum(
+    count = sum(
         unmarked.filter(pk__in=ids[start : start + BATCH]).update(
             returnable=Case(When(state=State.OPEN, then=True), default=False),
             state=State.WITHDRAWN,
         )
         for start in range(0, len(ids), BATCH)
     )
+    if count:
+        scripts_withdrawn.send(Exam, exam=exam)
+    return count
 
 
 def hand_out(spread: Spread, given: Sequence[Given], origins: Sequence[str]) -> None:

@@ -14,6 +14,7 @@ from assessment.services.grading import grading_of
 from evenmark.errors import InputError
 from evenmark.models import User
 from evenmark.services.audit import record, register_action
+from evenmark.times import shown_time
 
 CHOSEN = register_action(
     "grading.disclosure", gettext_lazy("Chose what students see of “%(subject)s”. %(shown)s")
@@ -51,8 +52,7 @@ class Disclosure:
             wording = _("Students see %(shown)s. They may ask for a review until %(until)s.")
         elif self.takes_appeals:
             wording = _("Students see %(shown)s. They may ask for a review.")
-        until = self.appeals_until and f"{timezone.localtime(self.appeals_until):%Y-%m-%d %H:%M %Z}"
-        return wording % {"shown": shown, "until": until}
+        return wording % {"shown": shown, "until": shown_time(self.appeals_until)}
 
 
 def disclosure_of(exam: Exam) -> Disclosure:

@@ -8,10 +8,11 @@ from django.utils.translation import gettext as _
 
 from assessment.formats.numbers import show
 from assessment.models import Assignment, Draft, Revision
-from assessment.services.marking import latest_revision, lock_assignment, submit_marking
-from assessment.services.saved_comments import storable
+from assessment.services.marking import latest_revision, lock_assignment, submit_locked
+from assessment.services.scales import criteria_of
 from evenmark.errors import InputError
 from evenmark.models import User
+from evenmark.text import storable
 
 LONGEST_DRAFT = 200_000
 MOST_ENTRIES = 1000
@@ -72,13 +73,14 @@ def save_draft(
 def submit_draft(draft: Draft, stamp: str, author: User) -> None:
     """Submit a draft that `save_draft` has returned in this same transaction."""
     assignment = draft.assignment
+    criteria = criteria_of(assignment.script.task)
     # The draft may still hold input for a criterion that has since been removed.
-    known = {"", *map(str, assignment.script.task.criteria.values_list("pk", flat=True))}
+    known = {"", *(str(each.pk) for each in criteria)}
     marks, comments = (
         {key: text for key, text in draft.state[part].items() if key in known}
         for part in ("marks", "comments")
     )
-    revision = submit_marking(assignment, marks, comments, author, stamp=stamp)
+    revision = submit_locked(assignment, criteria, marks, comments, author, stamp)
     draft.revision, draft.pending = revision.number if revision else 0, False
     draft.save(update_fields=["revision", "pending"])
 

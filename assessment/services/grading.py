@@ -16,6 +16,7 @@ from assessment.services.rubrics import exam_rubric, is_inferred
 from evenmark.errors import InputError
 from evenmark.models import User
 from evenmark.services.audit import record, register_action
+from evenmark.text import storable
 
 MOST_BANDS, LONGEST_BAND_NAME, LONGEST_REASON = 30, 50, 5000
 LARGEST_GRADE = Decimal(10**9)
@@ -81,7 +82,7 @@ def set_rule(exam: Exam, rule: Rule, author: User, reason: str = "") -> None:
 
 
 def checked_reason(reason: str) -> str:
-    reason = reason.replace("\0", "").strip()
+    reason = storable(reason).strip()
     if not reason:
         raise InputError(_("Give a reason."))
     if len(reason) > LONGEST_REASON:

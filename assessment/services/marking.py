@@ -1,6 +1,6 @@
 """A rater finishes with a script: submits marks, revises them, or passes it to the instructor."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.db import transaction
@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from assessment.models import Assignment, Marking, PracticeAttempt, Revision
+from assessment.models import Assignment, Criterion, Marking, PracticeAttempt, Revision
 from assessment.services.exams import lock_exam, note_change
 from assessment.services.grading import is_released
 from assessment.services.saved_comments import checked_comment, count_uses
@@ -78,7 +78,20 @@ def submit_marking(
     Returns the revision that now counts, or None for a practice script, which has none.
     """
     assignment = lock_assignment(assignment)
-    criteria, latest = criteria_of(assignment.script.task), latest_revision(assignment)
+    criteria = criteria_of(assignment.script.task)
+    return submit_locked(assignment, criteria, marks, comments, author, stamp)
+
+
+def submit_locked(
+    assignment: Assignment,
+    criteria: Sequence[Criterion],
+    marks: Mapping[Any, str | float | None],
+    comments: Mapping[Any, str],
+    author: User,
+    stamp: str | None,
+) -> Revision | None:
+    """`submit_marking`, for what `lock_assignment` has returned in this same transaction."""
+    latest = latest_revision(assignment)
     if assignment.state != State.DONE or assignment.rater.excluded:
         _check_open(assignment)
     if stamp not in (None, rubric_stamp(criteria)):

@@ -19,6 +19,7 @@ from assessment.services.scripts import attach_file
 from evenmark.errors import InputError
 from evenmark.models import User
 from evenmark.services.audit import record, register_action
+from evenmark.text import storable
 
 MOST_IN_A_TASK = 20
 SAVED = register_action(
@@ -57,7 +58,7 @@ def save_practice(
     script = script or Script(task=task, handed_in_at=timezone.now())
     if (script.examinee_id, script.task_id) != (None, task.pk):
         raise InputError(_("This is not one of the task’s practice scripts."))
-    script.text = text.replace("\r\n", "\n")
+    script.text = storable(text).replace("\r\n", "\n")
     script.save()
     script.files.filter(pk__in=remove).delete()
     for file in files:

@@ -88,7 +88,7 @@ def _deal_away(rater: Rater, author: User, seed: int | None) -> Outcome:
             papers[at] = papers[at]._replace(holders=staying)
     spread = replace(spread, pool=replace(spread.pool, papers=papers))
     dealt = deal_more(spread.pool, needs, seed)
-    take_back([row[0] for row in rows])
+    take_back(exam, [row[0] for row in rows])
     hand_out(spread, dealt.given, [origins[paper] for paper, _rater in dealt.given])
     details = {"rater": str(rater), "count": len(dealt.given), "had": len(origins), "seed": seed}
     record(exam.course, author, DEALT_AWAY, exam, **details)
@@ -122,7 +122,7 @@ def share_out(rater: Rater, author: User, seed: int | None = None) -> int:
     taken = take_over(spread.pool, taker, list(rows), queues, seed)
     if taken:
         with noting_chance(exam):
-            take_back([rows[each][0] for each in taken])
+            take_back(exam, [rows[each][0] for each in taken])
             given = [Given(paper, taker) for paper, _giver in taken]
             hand_out(spread, given, [rows[each][1] for each in taken])
         record(exam.course, author, TOOK_OVER, exam, rater=str(rater), count=len(taken), seed=seed)

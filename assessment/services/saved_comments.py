@@ -9,15 +9,11 @@ from django.utils.translation import gettext as _
 from assessment.models import Criterion, Rater, SavedComment
 from assessment.services.exams import lock_exam
 from evenmark.errors import InputError
+from evenmark.text import storable
 
 LONGEST_COMMENT = 20_000
 LONGEST_SAVED = 2_000
 MOST_SAVED = 50
-
-
-def storable(text: str) -> str:
-    """The text without what PostgreSQL refuses: NUL, and half of a surrogate pair."""
-    return text.replace("\0", "").encode(errors="replace").decode()
 
 
 def checked_comment(text: str, longest: int = LONGEST_COMMENT) -> str:

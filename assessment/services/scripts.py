@@ -75,12 +75,37 @@ def scripts_to_mark(exam: Exam) -> QuerySet[Script]:
 
 @transaction.atomic
 def add_live_scripts(exam: Exam) -> None:
-    """Give sitting examinees the empty script of each live task that is not theirs to choose."""
-    tasks = exam.tasks.filter(hand_in=Task.HandIn.LIVE)
-    for task in tasks.filter(optional=False) if exam.tasks_to_choose else tasks:
-        missing = exam.examinees.filter(state=Examinee.State.SITTING).exclude(scripts__task=task)
-        scripts = [Script(task=task, examinee_id=pk) for pk in missing.values_list("pk", flat=True)]
-        Script.objects.bulk_create(scripts, batch_size=500, ignore_conflicts=True)
+    missing = sorted(_missing_live_scripts(exam) - _not_chosen(exam))
+    scripts = [Script(task_id=task, examinee_id=examinee) for task, examinee in missing]
+    Script.objects.bulk_create(scripts, batch_size=500, ignore_conflicts=True)
+
+
+def ready_scripts(exam: Exam) -> set[tuple[int, int]]:
+    """Tasks and examinees to deal, by id, with those that `add_live_scripts` has yet to make."""
+    made = set(scripts_to_mark(exam).values_list("task", "examinee"))
+    return (made | _missing_live_scripts(exam)) - _not_chosen(exam)
+
+
+def _missing_live_scripts(exam: Exam) -> set[tuple[int, int]]:
+    """Sitting examinees are owed the empty script of each live task not theirs to choose."""
+    live = exam.tasks.filter(hand_in=Task.HandIn.LIVE)
+    sitting = exam.examinees.filter(state=Examinee.State.SITTING).values_list("pk", flat=True)
+    return {
+        (task.pk, examinee)
+        for task in (live.filter(optional=False) if exam.tasks_to_choose else live)
+        for examinee in sitting.exclude(scripts__task=task)
+    }
+
+
+def _not_chosen(exam: Exam) -> set[tuple[int, int]]:
+    """Of optional live tasks, those that an examinee's uploaded marks pass over."""
+    optional = exam.tasks.filter(hand_in=Task.HandIn.LIVE, optional=True)
+    tasks = set(optional.values_list("pk", flat=True))
+    markings = Marking.objects.filter(task__in=tasks)
+    uploaded = markings.filter(marked_at=None).values_list("examinee", flat=True)
+    dealt = Script.objects.filter(task__in=tasks, assignments__isnull=False)
+    chosen = {*markings.values_list("task", "examinee"), *dealt.values_list("task", "examinee")}
+    return {(task, examinee) for examinee in set(uploaded) for task in tasks} - chosen
 
 
 def other_choices(task: Task) -> QuerySet[Script]:

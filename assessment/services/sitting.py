@@ -18,6 +18,7 @@ from assessment.services.storage import delete_loose, storing
 from evenmark.errors import InputError
 from evenmark.models import User
 from evenmark.services.audit import record, register_action
+from evenmark.text import storable
 
 MAX_CHARACTERS = 200_000
 TYPED = (Task.HandIn.TEXT, Task.HandIn.EITHER)
@@ -71,7 +72,7 @@ def may_see_tasks(examinee: Examinee) -> bool:
 def save_text(task: Task, examinee: Examinee, text: str, version: int) -> Script:
     """Replace the text that had this version. Time spent waiting for the lock is not theirs."""
     at = timezone.now()
-    text = text.replace("\r\n", "\n").replace("\0", "").encode(errors="replace").decode()
+    text = storable(text).replace("\r\n", "\n")
     if len(text) > MAX_CHARACTERS:
         why = _("An answer can have %(limit)s characters at most. Shorten it to save it.")
         raise InputError(why % {"limit": f"{MAX_CHARACTERS:,}"})

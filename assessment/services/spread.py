@@ -10,9 +10,9 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from assessment.dealing.pool import UNLIMITED, Paper, Pool
-from assessment.models import Assignment, Exam, Examinee, Marking, Rater, Script, Task
+from assessment.models import Assignment, Exam, Examinee, Marking, Rater, Script
 from assessment.services.marks import counted_markings
-from assessment.services.scripts import scripts_to_mark
+from assessment.services.scripts import ready_scripts
 from evenmark.arrays import Booleans
 from evenmark.models import Membership
 
@@ -78,7 +78,7 @@ class Spread:
     keys: list[Key]
     raters: list[Rater]
     accounts: set[int]
-    """The ids of the raters who have an account in the course."""
+    """The ids of the raters who have an account in the course, or need none."""
 
     @cached_property
     def paper_at(self) -> dict[Key, int]:
@@ -116,11 +116,16 @@ class Spread:
 
 
 def spread_out(
-    exam: Exam, *, only: Sequence[Key] | None = None, sections: Mapping[int, Sections] | None = None
+    exam: Exam,
+    *,
+    only: Sequence[Key] | None = None,
+    sections: Mapping[int, Sections] | None = None,
+    by_file: bool = False,
 ) -> Spread:
     """Every script that is ready or marked, or `only` these. It writes nothing.
 
-    With `sections`, by the examinee's id, a script is open only to the raters of those.
+    With `sections`, by the examinee's id, a script is open only to the raters of those. With
+    `by_file`, a rater needs no account, because their marks can be uploaded.
     """
     raters = list(exam.raters.order_by("pk"))
     place = {rater.pk: at for at, rater in enumerate(raters)}
@@ -142,9 +147,9 @@ def spread_out(
     holders = by_script(_rows(counted_markings(exam).filter(among("examinee")), awaited))
     barred = by_script(_rows(markings, given))
 
-    ready = set(only) if only is not None else _ready_scripts(exam)
+    ready = set(only) if only is not None else ready_scripts(exam)
     keys = sorted(ready if only is not None else ready | holders.keys())
-    accounts = set(raters_with_accounts(exam).values_list("pk", flat=True))
+    accounts = set(place if by_file else raters_with_accounts(exam).values_list("pk", flat=True))
     tasks = {pk: at for at, pk in enumerate(sorted({task for task, _examinee in keys}))}
     panels: dict[tuple[int, Sections | None], int] = {}
     papers = [
@@ -183,26 +188,6 @@ def _rows(
         *markings.order_by("pk").values_list("task", "examinee", "rater"),
         *assignments.order_by("pk").values_list(*SCRIPT_KEY, "rater"),
     ]
-
-
-def _ready_scripts(exam: Exam) -> set[Key]:
-    """With those that `add_live_scripts` has yet to make."""
-    ready = set(scripts_to_mark(exam).values_list("task", "examinee"))
-    live = exam.tasks.filter(hand_in=Task.HandIn.LIVE)
-    sitting = exam.examinees.filter(state=Examinee.State.SITTING)
-    for task in live.filter(optional=False) if exam.tasks_to_choose else live:
-        missing = sitting.exclude(scripts__task=task).values_list("pk", flat=True)
-        ready.update((task.pk, examinee) for examinee in missing)
-    return ready - _not_chosen(exam, set(live.filter(optional=True).values_list("pk", flat=True)))
-
-
-def _not_chosen(exam: Exam, tasks: set[int]) -> set[Key]:
-    """Of optional tasks without scripts, those that an examinee's uploaded marks pass over."""
-    markings = Marking.objects.filter(task__in=tasks)
-    uploaded = markings.filter(marked_at=None).values_list("examinee", flat=True)
-    dealt = real_assignments(exam).filter(script__task__in=tasks).values_list(*SCRIPT_KEY)
-    chosen = {*markings.values_list("task", "examinee"), *dealt}
-    return {(task, examinee) for examinee in set(uploaded) for task in tasks} - chosen
 
 
 def _panels(

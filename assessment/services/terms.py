@@ -5,12 +5,14 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
 from django.db import transaction
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from assessment import ratings
-from assessment.models import Criterion, Exam, Marking
+from assessment.formats.numbers import show
+from assessment.models import AgreedMarks, Criterion, Exam, Marking
 from assessment.services.exams import lock_exam, note_change
 from assessment.services.grading import checked_reason, is_released
 from assessment.services.rubrics import criterion_names, exam_rubric, plain_criteria
@@ -80,6 +82,7 @@ def changing_terms(
             raise InputError(
                 _("The grades are released, so tasks, scales and weights can no longer change.")
             )
+        _check_agreed_marks(exam, before, after)
         if marked and after.reweighs(before, stating=stating):
             if not reason.strip():
                 raise InputError(
@@ -93,6 +96,22 @@ def changing_terms(
             record(exam.course, author, REWEIGHED, exam, reason=checked_reason(reason), **details)
         if not quietly and (after, changed, _names(exam)) != (before, rubric, names):
             note_change(exam)
+
+
+def _check_agreed_marks(exam: Exam, before: Terms, after: Terms) -> None:
+    """Raters would be compared with a mark that they cannot give."""
+    changed = {key: new for key, new in after.criteria.items() if new != before.criteria.get(key)}
+    rows = AgreedMarks.objects.filter(script__task__in={task for task, _pk in changed})
+    for task, label, marks in rows.values_list("script__task", "script__label", "marks"):
+        for key, mark in marks.items():
+            scale = changed.get((task, int(key)))
+            if scale and scale.disallows(np.array([mark]))[0]:
+                why = _(
+                    "Practice script %(label)s has an agreed mark of %(mark)s for “%(name)s”, "
+                    "which the new scale lacks. Change or delete that practice script first."
+                )
+                name = criterion_names(exam)[int(key)]
+                raise InputError(why % {"label": label, "mark": show(mark), "name": name})
 
 
 def _names(exam: Exam) -> tuple[dict[int, str], dict[int, str]]:

@@ -23,7 +23,7 @@ from evenmark.services.audit import describe
 from scoring.admin.case_words import KIND_NAMES, describe_interval, explain
 from scoring.services import reviewing
 from scoring.services.next_rater import Adviser
-from scoring.services.review import Queue
+from scoring.services.review import Queue, passed_on
 
 RATERS_OFFERED = 200
 UNMARKED = (Assignment.State.OPEN, Assignment.State.PASSED_ON)
@@ -50,6 +50,11 @@ def case_page(request: HttpRequest, examinee_id: int) -> HttpResponse:
     usual = tasks[first or queue.least_sure(examinee.pk) or next(iter(tasks))]
     wanted = request.POST.get("task") or request.GET.get("task")
     task = next((each for each in tasks.values() if str(each.pk) == wanted), usual)
+    if passed_on(examinee.exam).filter(script__task=task, script__examinee=examinee).exists():
+        form.fields["reason"].help_text = _(
+            "It is kept in the course’s history. If you hand the script back, its rater reads it "
+            "too, so leave the student’s name out."
+        )
     return render_stage(
         request,
         examinee.exam,

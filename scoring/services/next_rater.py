@@ -1,8 +1,7 @@
 """Who should mark a script next, and why."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -13,8 +12,6 @@ from assessment.models import Exam, Rater, Script
 from assessment.services.marks import counted_markings
 from assessment.services.spread import (
     Key,
-    Spread,
-    is_out,
     key_of,
     open_counts,
     raters_with_accounts,
@@ -35,26 +32,11 @@ class Suggestion(NamedTuple):
     """They have no account, so the instructor asks them and uploads their marks."""
 
 
-def spread_for_asking(exam: Exam, keys: Sequence[Key]) -> Spread:
-    """As for dealing, except that a rater needs no account: their marks can come by file."""
-    spread = spread_out(exam, only=keys)
-    named: dict[int, set[int]] = defaultdict(set)
-    for task, rater in exam.tasks.filter(raters__isnull=False).values_list("pk", "raters"):
-        named[task].add(rater)
-    panels, papers = spread.pool.panels.copy(), zip(spread.pool.papers, spread.keys, strict=True)
-    for panel, task in {paper.panel: key[0] for paper, key in papers}.items():
-        panels[panel] = [
-            not is_out(each) and (task not in named or each.pk in named[task])
-            for each in spread.raters
-        ]
-    return replace(spread, pool=replace(spread.pool, panels=panels), accounts=set(spread.rater_at))
-
-
 class Adviser:
     """Ranks the raters for some scripts, in a fixed number of queries."""
 
     def __init__(self, exam: Exam, keys: Iterable[Key], result: Result | None) -> None:
-        self.spread = spread = spread_for_asking(exam, sorted(set(keys)))
+        self.spread = spread = spread_out(exam, only=sorted(set(keys)), by_file=True)
         accounts = set(raters_with_accounts(exam).values_list("pk", flat=True))
         self.by_file = np.array([each.pk not in accounts for each in spread.raters], bool)
         waiting = open_counts(exam)

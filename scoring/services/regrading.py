@@ -5,21 +5,18 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
-from django.db.models.signals import post_save
 from django.dispatch import receiver
 
 from assessment.models import Exam, Release
 from assessment.ratings import Ratings
 from assessment.services.appeals import finish_appeals
-from assessment.services.assignments import WITHDRAWN
 from assessment.services.bases import Basis, changed_bases
 from assessment.services.exams import lock_exam
 from assessment.services.frames import Frame
 from assessment.services.grades import Worked, save_regrades
 from assessment.services.grading import current_release, is_released
-from assessment.services.redealing import DEALT_AWAY
-from assessment.signals import grade_set, marks_changed
-from evenmark.models import AuditEntry, Job
+from assessment.signals import grade_set, marks_changed, scripts_withdrawn
+from evenmark.models import Job
 from evenmark.services.jobs import start_job
 from scoring.models import Regrade
 from scoring.services.working import marks_behind
@@ -52,19 +49,11 @@ def request_regrading(exam: Exam) -> None:
         Regrade.objects.create(exam=exam, job=start_job(JOB_KIND, exam.course))
 
 
-@receiver([marks_changed, grade_set])
+@receiver([marks_changed, grade_set, scripts_withdrawn])
 def _on_change(exam: Exam, **kwargs: Any) -> None:
+    """Taking back a late script's last open marking frees its grade, though no mark changes."""
     if is_released(exam):
         request_regrading(exam)
-
-
-@receiver(post_save, sender=AuditEntry)
-def _on_withdrawal(instance: AuditEntry, **kwargs: Any) -> None:
-    """Taking back a late script's last open marking frees its grade, though no mark changes."""
-    if instance.action in (WITHDRAWN, DEALT_AWAY):
-        named = Exam.objects.filter(course=instance.course_id, name=instance.subject)
-        for exam in named:
-            _on_change(exam)
 
 
 def find_due(exam: Exam) -> Due | None:

@@ -24,13 +24,13 @@ from assessment.services.spread import (
     is_out,
     open_assignments,
     raters_with_accounts,
+    spread_out,
 )
 from evenmark.errors import InputError
 from evenmark.models import AuditEntry, User
 from evenmark.services.audit import record, register_action, signature
 from scoring.models import AcceptedCase
 from scoring.services.evidence import Evidence
-from scoring.services.next_rater import spread_for_asking
 from scoring.services.review import passed_on
 
 ASKED = register_action(
@@ -59,7 +59,7 @@ def ask_for_markings(exam: Exam, raters: Mapping[Key, int], reason: str, author:
     If the script was passed on, this marking takes the place of that one.
     """
     exam = lock_exam(exam)
-    _give(spread_for_asking(exam, list(raters)), raters, checked_reason(reason), author)
+    _give(spread_out(exam, only=list(raters), by_file=True), raters, checked_reason(reason), author)
 
 
 @transaction.atomic
@@ -67,7 +67,7 @@ def mark_it_yourself(exam: Exam, key: Key, reason: str, author: User) -> Assignm
     """An instructor who is no rater becomes one, with no capacity, so that no deal reaches them."""
     exam, reason = lock_exam(exam), checked_reason(reason)
     own = exam.raters.filter(user=author.pk).first() or _add_rater(exam, author)
-    spread = spread_for_asking(exam, [key])
+    spread = spread_out(exam, only=[key], by_file=True)
     panels, room = spread.pool.panels.copy(), spread.pool.room.copy()
     panels[:, spread.rater_at[own.pk]], room[spread.rater_at[own.pk]] = True, 1
     pool = replace(spread.pool, panels=panels, room=room)
@@ -77,12 +77,13 @@ def mark_it_yourself(exam: Exam, key: Key, reason: str, author: User) -> Assignm
 
 @transaction.atomic
 def hand_back(assignment: Assignment, reason: str, author: User) -> None:
-    """Return a script to the rater who passed it on. Their draft is as they left it."""
+    """Return a script to the rater who passed it on. They read the reason, above their draft."""
     exam, reason = lock_exam(assignment.rater.exam), checked_reason(reason)
     if is_out(exam.raters.get(pk=assignment.rater_id)):
         why = _("%(rater)s is no longer marking this exam.")
         raise InputError(why % {"rater": assignment.rater})
-    if not passed_on(exam).filter(pk=assignment.pk).update(state=State.OPEN, finished_at=None):
+    waiting = passed_on(exam).filter(pk=assignment.pk)
+    if not waiting.update(state=State.OPEN, finished_at=None, reply=reason):
         raise InputError(_("This script has been dealt with in the meantime."))
     _record(exam, author, HANDED_BACK, assignment.script.examinee, reason, assignment.rater)
 
@@ -92,7 +93,7 @@ def do_without(assignment: Assignment, reason: str, author: User) -> None:
     """Give up a marking that was passed on or is awaited."""
     exam, reason = lock_exam(assignment.rater.exam), checked_reason(reason)
     with noting_chance(exam):
-        if not take_back([assignment.pk]):
+        if not take_back(exam, [assignment.pk]):
             raise InputError(_("This script has been dealt with in the meantime."))
     _record(exam, author, DROPPED, assignment.script.examinee, reason, assignment.rater)
 
@@ -153,7 +154,7 @@ def _give(spread: Spread, raters: Mapping[Key, int], reason: str, author: User) 
     # A rater who is picked is no random draw, but an appeal's marking stays an appeal's.
     kept = {key: origin for key, (_pk, origin) in replaced.items() if origin != Origin.RANDOM}
     with noting_chance(exam):
-        take_back([pk for pk, _origin in replaced.values()])
+        take_back(exam, [pk for pk, _origin in replaced.values()])
         hand_out(spread, given, [kept.get(key, Origin.EXTRA) for key in raters])
     for (_task, examinee), (_paper, at) in zip(raters, given, strict=True):
         _record(exam, author, ASKED, examinees[examinee], reason, spread.raters[at])

@@ -12,6 +12,7 @@ from assessment.formats.spelling import identity
 from assessment.models import Exam, Examinee, Rater
 from assessment.services.conflicts import sections_in
 from assessment.services.typed_names import Names
+from evenmark.admin.widgets import LocalTimeInput
 from evenmark.errors import InputError
 from evenmark.models import Role
 from evenmark.tables.sheet import tidy
@@ -44,14 +45,15 @@ class PersonForm(forms.Form):
 
 
 class TimesForm(forms.Form):
-    opens_at = forms.DateTimeField(label=_("Opens for them"), required=False)
-    closes_at = forms.DateTimeField(label=_("Closes for them"), required=False)
+    opens_at = forms.DateTimeField(label=_("Opens for them"), widget=LocalTimeInput, required=False)
+    closes_at = forms.DateTimeField(
+        label=_("Closes for them"), widget=LocalTimeInput, required=False
+    )
 
     def __init__(self, exam: Exam, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         for name in ("opens_at", "closes_at"):
             field, usual = self.fields[name], getattr(exam, name)
-            field.widget = forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M")
             field.help_text = gettext("Leave it blank for the exam’s own: %(time)s.") % {
                 "time": shown_time(usual) if usual else gettext("not set yet")
             }

@@ -69,6 +69,7 @@ def test_an_optional_task_that_uploaded_marks_show_was_not_chosen_is_not_waiting
         ("Bo", "Story"),
         ("Cy", "Poem"),
     ]
+    assert [each.scripts.count() for each in exam.examinees.all()] == [1, 1, 1]
 
 
 def test_late_scripts_keep_the_share_and_move_nothing(course, instructor):

@@ -16,6 +16,7 @@ from assessment.services.set_grades import set_grade, undo_set_grade
 from evenmark.models import AuditEntry, Job
 from evenmark.services.audit import describe
 from scoring.services.regrading import regrading_jobs
+from scoring.services.reviewing import do_without
 from scoring.tasks.regrading import regrade as work
 from tests.exams import assigned
 from tests.factories import text_of, url
@@ -111,13 +112,16 @@ def test_a_late_script_has_no_grade_until_all_its_markings_are_in(client, releas
     )
 
 
-def test_taking_back_the_last_open_marking_frees_a_late_grade(released, instructor):
+@pytest.mark.parametrize(
+    "give_up", [lambda row, by: withdraw([row], by), lambda row, by: do_without(row, "No time", by)]
+)
+def test_taking_back_the_last_open_marking_frees_a_late_grade(released, instructor, give_up):
     second = assigned(released, "S5", "R2")
     mark(released, "S5", "R1", 4, 4)
     pass_on(second, "I know this student", instructor)
     regrade()
     assert outcomes(released)["S5"] == "incomplete"
-    withdraw([second], instructor)
+    give_up(second, instructor)
     regrade()
     assert outcomes(released)["S5"] == (8, "passed")
 
@@ -190,3 +194,10 @@ def test_a_released_exam_can_be_deleted_while_a_regrading_waits(released, instru
     delete_exam(released, instructor)
     regrade()
     assert not Grade.objects.exists()
+
+
+def test_the_history_credits_no_person_with_a_regrade(released, teaching):
+    mark(released, "S4", "R1", 2, 2)
+    regrade()
+    page = text_of(teaching.get(url("history", released.course)))
+    assert page.count("Evenmark, automatically") == 1
