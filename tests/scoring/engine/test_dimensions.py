@@ -18,7 +18,7 @@ from tests.scoring.engine.simulate import exam
 def test_a_second_dimension_is_charged_for_its_parameters(examinees, penalty):
     marks = Marks.of(exam(1, examinees, criteria=6)[1])
     inputs = marks, Scales.of(marks, shared=True), model_for("yagi-uto", marks)
-    equal_fit = Answers(*[np.zeros(examinees)] * 4)
+    equal_fit = Answers(*[np.zeros(examinees)] * 5)
     one, two = (candidate(Problem.of(*inputs, dimensions), equal_fit) for dimensions in (1, 2))
     # Six loadings, less a rotation. The paper counts the abilities too.
     assert two.criterion - one.criterion == pytest.approx(5 * penalty)
