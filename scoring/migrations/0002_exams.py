@@ -154,6 +154,30 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="RubricLabels",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("dimensions", models.JSONField(default=list)),
+                ("intended", models.JSONField(default=dict)),
+                (
+                    "exam",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="evenmark_assessment.exam",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="SupersededRun",
             fields=[
                 (
