@@ -14,6 +14,16 @@ class Migration(migrations.Migration):
     operations = [
         migrations.AddField(
             model_name="run",
+            name="anchor",
+            field=models.BinaryField(null=True),
+        ),
+        migrations.AddField(
+            model_name="run",
+            name="anchor_name",
+            field=models.TextField(blank=True, default=""),
+        ),
+        migrations.AddField(
+            model_name="run",
             name="automatic",
             field=models.BooleanField(default=False),
         ),
@@ -21,6 +31,11 @@ class Migration(migrations.Migration):
             model_name="run",
             name="dealt_at_random",
             field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
+            model_name="run",
+            name="freed_raters",
+            field=models.JSONField(default=list),
         ),
         migrations.AddField(
             model_name="run",
