@@ -25,7 +25,8 @@ DESIGNS: dict[str, tuple[int, int, int, dict[str, Any]]] = {
 
 
 def _r2(estimate: Floats, truth: Floats) -> float:
-    return float(np.corrcoef(estimate, truth)[0, 1] ** 2)
+    known = np.isfinite(estimate)
+    return float(np.corrcoef(estimate[known], truth[known])[0, 1] ** 2)
 
 
 def _margin(result: Result) -> float:

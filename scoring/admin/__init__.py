@@ -1,11 +1,14 @@
 """The instructors' pages for scoring. Importing a module registers its pages with the site."""
 
 from scoring.admin import (
+    anchoring,
     appeals,
     cases,
+    comparing,
     downloads,
     feedback,
     grades,
+    measurement,
     raters,
     release,
     review,
@@ -15,11 +18,14 @@ from scoring.admin import (
 )
 
 __all__ = [
+    "anchoring",
     "appeals",
     "cases",
+    "comparing",
     "downloads",
     "feedback",
     "grades",
+    "measurement",
     "raters",
     "release",
     "review",

@@ -10,6 +10,7 @@ from scoring.admin.superseded import leads_to_newer
 from scoring.models import Run
 from scoring.reports.page import standalone_report
 from scoring.reports.tables import result_tables
+from scoring.services.labels import labelled
 from scoring.services.runs import run_result
 
 
@@ -21,6 +22,7 @@ def run_file(request: HttpRequest, run_id: int, name: str) -> FileResponse:
     result = run_result(run)
     if result is None:
         raise Http404
+    result = labelled(run.exam, result)
     # A file leaves the page's warning behind, so its name carries one.
     label = _("%(exam)s - %(run)s (out of date)") if run.is_stale else "%(exam)s - %(run)s"
     title = label % {"exam": run.exam.name, "run": run}

@@ -17,7 +17,9 @@ from scoring.admin.run_tabs import find_result, register_run_tab, render_run
 from scoring.admin.superseded import leads_to_newer
 from scoring.models import Run
 from scoring.reports.account import explain
+from scoring.reports.examinees.profile import Profile
 from scoring.reports.page import report_context
+from scoring.services.labels import labelled
 from scoring.services.runs import cancel_run, run_result
 
 STAGES = {
@@ -40,7 +42,7 @@ def run_page(request: HttpRequest, run_id: int) -> HttpResponse:
     if result is None:
         return _render(request, run, "no_result", _("No results"))
     title = _("Results") if run.converged else _("No grades: the fit did not settle")
-    return _render(request, run, "results", title, **report_context(result))
+    return _render(request, run, "results", title, **report_context(labelled(run.exam, result)))
 
 
 @site.page("runs/<int:run_id>/progress/", "run_progress")
@@ -80,6 +82,7 @@ def account(request: HttpRequest, run_id: int) -> HttpResponse:
         trail=[run.exam.course, run.exam, run],
         code=code,
         account=explain(result, result.scores.examinees.index(code)),
+        profile=Profile(labelled(run.exam, result), result.scores.examinees.index(code)),
     )
 
 

@@ -16,6 +16,8 @@ from scoring.engine.diagnoses import Estimates
 CONSTANT, BACKWARDS, NOISE = "constant", "backwards", "noise"
 UNRELATED, APART = "unrelated", "apart"
 UNUSED, BLURRED = "unused", "blurred"
+NORMAL_MARGIN = 1.6448536
+"""Half a central 90% interval, in standard deviations."""
 
 _NOTHING = np.zeros(0)
 

@@ -11,11 +11,10 @@ from scoring.engine.diagnoses import Estimates
 from scoring.engine.kernels.structures import MARKING
 from scoring.engine.kernels.totals import Questions
 from scoring.engine.marks import run_numbers, run_starts
-from scoring.engine.measurements import Profiles
+from scoring.engine.measurements import NORMAL_MARGIN, Profiles
 from scoring.engine.raw import RawScores
 from scoring.engine.work import Work, starts_of, terms
 
-INTERVAL_IN_SDS = 2 * 1.6448536
 _PROBE_LOADING, _PROBE_SLOPE = 1000.0, 0.1
 
 
@@ -86,7 +85,7 @@ def profiles_of(work: Work) -> Profiles:
     return Profiles(
         given=_small((points / np.where(whole > 0, whole, np.nan)).reshape(people, criteria)),
         marks=Estimates(*map(_small, (mean, np.minimum(lower, mean), np.maximum(upper, mean)))),
-        theta_error=_small(width / _PROBE_SLOPE / INTERVAL_IN_SDS),
+        theta_error=_small(width / _PROBE_SLOPE / (2 * NORMAL_MARGIN)),
     )
 
 

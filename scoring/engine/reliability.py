@@ -7,8 +7,7 @@ import numpy as np
 from evenmark.arrays import Floats, Integers
 from scoring.engine.kernels.structures import CELL, SCRIPT
 from scoring.engine.marks import Marks
-from scoring.engine.measurements import Separation
-from scoring.engine.profiles import INTERVAL_IN_SDS
+from scoring.engine.measurements import NORMAL_MARGIN, Separation
 from scoring.engine.results import Scores
 from scoring.engine.scores import scores_of
 from scoring.engine.work import Work, starts_of
@@ -31,7 +30,7 @@ def score_separation(scores: Scores) -> Separation:
     if not graded.any():
         return Separation()
     unit = np.median(span[graded]) / span[graded]
-    errors = (scores.model_upper - scores.model_lower)[graded] / INTERVAL_IN_SDS
+    errors = (scores.model_upper - scores.model_lower)[graded] / (2 * NORMAL_MARGIN)
     return separation((scores.model - scores.lowest)[graded] * unit, errors * unit)
 
 
@@ -59,7 +58,7 @@ def with_more_raters(work: Work, scores: Scores, seed: int) -> tuple[Separation,
 def _imagined_design(
     work: Work, graded: Integers, random: np.random.Generator
 ) -> tuple[Marks, Integers]:
-    """Copies of real examinees' markings, and which added rater, from 1, gives each further mark."""
+    """Copies of real examinees' markings, and which added rater, from 1, gives each mark."""
     marks = work.marks
     starts = starts_of(marks.examinee, marks.examinee_count)
     affordable = _IMAGINED_MARKS / np.diff(starts)[graded].mean()

@@ -1,4 +1,5 @@
 from scoring.models.feedback import RaterFeedback
+from scoring.models.labels import RubricLabels
 from scoring.models.regrades import Regrade
 from scoring.models.review import AcceptedCase
 from scoring.models.runs import Rescoring, Run, SupersededRun
@@ -8,6 +9,7 @@ __all__ = [
     "RaterFeedback",
     "Regrade",
     "Rescoring",
+    "RubricLabels",
     "Run",
     "SupersededRun",
 ]

@@ -18,5 +18,8 @@ class Chapter(NamedTuple):
 CHAPTERS = (
     Chapter("summary", gettext_lazy("Summary")),
     Chapter("raters", gettext_lazy("Raters")),
+    Chapter("rubric", gettext_lazy("Rubric")),
+    Chapter("examinees", gettext_lazy("Examinees")),
+    Chapter("anchoring", gettext_lazy("Anchoring")),
     Chapter("details", gettext_lazy("Technical details")),
 )

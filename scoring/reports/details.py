@@ -10,6 +10,7 @@ from scoring.engine.results import Result
 from scoring.reports import listings
 from scoring.reports.figures import Figure
 from scoring.reports.listing import Listing
+from scoring.reports.rubric.dimensions import dimension_names
 from scoring.reports.texts import count, number, numbers
 
 
@@ -31,10 +32,9 @@ class Details:
 
     @property
     def loadings(self) -> Grid:
-        dimensions = range(1, self.result.dimensions + 1)
         return Grid(
             _("Loadings"),
-            [_("Criterion"), *(_("Dimension %(number)s") % {"number": n} for n in dimensions)],
+            [_("Criterion"), *dimension_names(self.result)],
             [[each.name, *map(number, each.loadings)] for each in self.result.criteria],
         )
 
@@ -61,10 +61,15 @@ class Details:
         if len(tasks) < 2:
             return None
         mean, lower, upper = map(numbers, (difficulty.mean, difficulty.lower, difficulty.upper))
+        fit = self.result.diagnosis.task_fit
+        infit, outfit = numbers(fit.infit), numbers(fit.outfit)
         return Grid(
             _("Task difficulty, in logits"),
-            [_("Task"), _("Difficulty"), _("Likely range")],
-            [[task.name, mean[n], _range(lower[n], upper[n])] for n, task in enumerate(tasks)],
+            [_("Task"), _("Difficulty"), _("Likely range"), _("Infit"), _("Outfit")],
+            [
+                [task.name, mean[n], likely_range(lower[n], upper[n]), infit[n], outfit[n]]
+                for n, task in enumerate(tasks)
+            ],
         )
 
     @property
@@ -103,7 +108,7 @@ class Details:
                     number(each.mean),
                     _("Assumed")
                     if each.assumed
-                    else _range(number(each.lower), number(each.upper)),
+                    else likely_range(number(each.lower), number(each.upper)),
                 ]
                 for each in self.result.spreads
             ],
@@ -123,5 +128,5 @@ class Details:
         ]
 
 
-def _range(lower: str, upper: str) -> str:
+def likely_range(lower: str, upper: str) -> str:
     return lower and _("%(lower)s to %(upper)s") % {"lower": lower, "upper": upper}

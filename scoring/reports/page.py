@@ -20,13 +20,21 @@ from evenmark.charts.intervals import IntervalChart
 from evenmark.charts.plots import Plot
 from scoring.engine.results import Result
 from scoring.reports import charts, details, facts, listings, standalone
+from scoring.reports.anchoring import AnchorReport
 from scoring.reports.contents import CHAPTERS
+from scoring.reports.examinees.page import ExamineesReport
 from scoring.reports.figures import Figure, key_figures
 from scoring.reports.findings import Finding, findings
 from scoring.reports.listing import Listing
 from scoring.reports.raters.chapter import RatersChapter
+from scoring.reports.rubric.page import RubricReport
 
-STYLESHEETS = ("evenmark/charts.css", "scoring/report.css")
+STYLESHEETS = (
+    "evenmark/charts.css",
+    "evenmark/series.css",
+    "scoring/report.css",
+    "scoring/rubric.css",
+)
 SCRIPTS = ("scoring/report.js",)
 
 
@@ -35,6 +43,7 @@ class Report:
     """What the fragments show. A part is worked out only if a page includes it."""
 
     result: Result
+    account_address: str = ""
 
     @cached_property
     def figures(self) -> list[Figure]:
@@ -65,12 +74,24 @@ class Report:
         return RatersChapter(self.result)
 
     @cached_property
+    def rubric(self) -> RubricReport:
+        return RubricReport(self.result)
+
+    @cached_property
+    def examinees(self) -> ExamineesReport:
+        return ExamineesReport(self.result, self.account_address)
+
+    @cached_property
     def scores(self) -> Listing:
         return listings.scores(self.result)
 
     @cached_property
     def extra_markings(self) -> Listing:
         return listings.extra_markings(self.result)
+
+    @cached_property
+    def anchoring(self) -> AnchorReport | None:
+        return self.result.anchoring and AnchorReport(self.result, self.result.anchoring)
 
     @cached_property
     def details(self) -> details.Details:
@@ -87,7 +108,7 @@ def standalone_report(result: Result, title: str, notes: Sequence[str] = ()) -> 
         **report_context(result),
         "title": title,
         "notes": notes,
-        "chapters": CHAPTERS,
+        "chapters": [each for each in CHAPTERS if each.name != "anchoring" or result.anchoring],
         **standalone.assets(("scoring/report-page.css", *STYLESHEETS), SCRIPTS),
     }
     return standalone.render("scoring/report/standalone.html", context)

@@ -12,9 +12,17 @@ from scoring.engine.results import Predictions, Result
 from scoring.reports.columns import Columns, bounds, cells
 from scoring.reports.facts import groups_divide_examinees, has_named_tasks
 from scoring.reports.raters.tables import RATER_TABLES, rater_figures, rater_tables
+from scoring.reports.rubric.tables import MEASUREMENT_TABLES, measurement_tables
 from scoring.reports.withholding import supported
 
-OPTIONAL_TABLES = ("tasks", "dimensions", "extra_markings", "predictions", *RATER_TABLES)
+OPTIONAL_TABLES = (
+    "tasks",
+    "dimensions",
+    "extra_markings",
+    "predictions",
+    *RATER_TABLES,
+    *MEASUREMENT_TABLES,
+)
 TABLE_NAMES = ("examinees", "raters", "criteria", "corrections", *OPTIONAL_TABLES)
 
 
@@ -36,7 +44,7 @@ def result_tables(result: Result) -> dict[str, Table]:
             name: [getattr(marking, name) for marking in result.extra_markings]
             for name in ("rater", "examinee", *(["task"] if has_named_tasks(result) else []))
         }
-    columns |= rater_tables(result)
+    columns |= rater_tables(result) | measurement_tables(result)
     return {name: _table(name, each) for name, each in columns.items()}
 
 

@@ -1,8 +1,9 @@
 """What a result means, in plain words and rubric points, for someone with no statistics."""
 
 from scoring.engine.results import Result
-from scoring.reports.findings import cautions, choices, habits, raters, scores
+from scoring.reports.findings import anchoring, cautions, choices, habits, raters, scores
 from scoring.reports.findings.values import Finding
+from scoring.reports.rubric import faults
 
 __all__ = ["Finding", "findings", "rater_findings"]
 
@@ -12,7 +13,8 @@ def findings(result: Result) -> list[Finding]:
     found = (
         cautions.unconverged(result),
         habits.set_aside(result),
-        cautions.uncorrected(result),
+        *(anchoring.anchored(result) or [cautions.uncorrected(result)]),
+        *faults.faults_in_grades(result),
         raters.severity(result),
         scores.movement(result),
         choices.unequal_tasks(result),
@@ -34,7 +36,7 @@ def rater_findings(result: Result) -> list[Finding]:
     found = (
         cautions.unconverged(result),
         habits.set_aside(result),
-        cautions.uncorrected(result),
+        *(anchoring.anchored(result) or [cautions.uncorrected(result)]),
         raters.severity(result),
         *_habits(result),
         habits.bias(result),

@@ -30,7 +30,7 @@ from itembank.services.acceptance import accept
 from itembank.services.exports import ExportChoices, export_bank
 from itembank.services.files import keep_image
 from scoring.archive import pack
-from scoring.models import AcceptedCase, RaterFeedback, SupersededRun
+from scoring.models import AcceptedCase, RaterFeedback, RubricLabels, SupersededRun
 from scoring.reports.raters.portraits import Portraits
 from scoring.services.regrading import request_regrading
 from tests import factories, grades
@@ -158,6 +158,7 @@ def _released(course, word, teacher):
     set_disclosure(exam, EVERYTHING, teacher)
     set_grade(second, Decimal(4), f"{word}-reason", teacher)
     AcceptedCase.objects.create(examinee=second, reason=word, created_at=timezone.now())
+    RubricLabels.objects.create(exam=exam, intended={"Style": f"{word}-group"})
     SupersededRun.objects.create(exam=exam, former_id=run.pk + 500, number=0)
     grades.release(exam, teacher)
     request_regrading(exam)

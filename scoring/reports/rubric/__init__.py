@@ -1,0 +1,1 @@
+"""What a run shows about its rubric: dimensions, criteria and levels."""
