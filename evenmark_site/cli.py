@@ -10,6 +10,7 @@ from importlib import import_module
 # Commands that work on files, and so need neither a database nor the site's settings.
 FILE_COMMANDS = {
     "score": "scoring.commands.score",
+    "compare": "scoring.commands.compare",
     "organize": "itembank.commands.organize",
     "convert": "itembank.commands.convert",
 }
@@ -22,6 +23,7 @@ Fair rubric grades when several people mark, and item banks that sort themselves
 
 commands:
   score     score a spreadsheet of marks, and write tables and a report
+  compare   say what differs between two folders of scores
   organize  sort a file of questions into a named tree, and find its duplicates
   convert   write a file of questions in another format
   serve     run the site and its worker

@@ -71,6 +71,11 @@ class OptionsForm(forms.Form):
             else _("Some were dealt by section, by file or by hand, which is not at random.")
         )
 
+    def fix_model(self) -> None:
+        """An anchored run has its anchor's model, and no draws."""
+        for name in ("model", "dimensions", "max_draws"):
+            del self.fields[name]
+
     def options(self) -> Options:
         given: dict[str, Any] = self.cleaned_data
         return Options(**{name: value for name, value in given.items() if value not in (None, "")})

@@ -22,7 +22,8 @@ from evenmark.services.jobs import recover_jobs
 from scoring.admin.forms import MODEL_LABELS, OptionsForm
 from scoring.engine.options import Options
 from scoring.models import Run
-from scoring.services.options import chosen_options, known_allocation
+from scoring.reports.texts import listed
+from scoring.services.options import chosen_options, chosen_run, known_allocation
 from scoring.services.rescoring import is_behind
 from scoring.services.runs import latest_run, request_scoring, run_options, start_run
 
@@ -98,6 +99,7 @@ def runs_page(request: HttpRequest, exam_id: int) -> HttpResponse:
         page=page,
         rows=[(run, describe_run(run)) for run in page],
         form=_form(request, exam),
+        chosen=chosen_run(exam),
         has_choices=chosen_options(exam) != Options(),
     )
 
@@ -139,6 +141,10 @@ def describe_run(run: Run) -> str:
         for name, text in differences.items()
         if getattr(options, name) != getattr(usual, name)
     ]
+    if run.anchor_name:
+        chosen.append(_("Anchored to %(anchor)s") % {"anchor": run.anchor_name})
+    if run.freed_raters:
+        chosen.append(_("Freed: %(raters)s") % {"raters": listed(run.freed_raters)})
     return "; ".join([_("Automatic")] * run.automatic + chosen) or _("Default options")
 
 
@@ -147,4 +153,6 @@ def _form(request: HttpRequest, exam: Exam) -> OptionsForm:
     form = OptionsForm(posted(request), initial=asdict(chosen_options(exam)))
     if (known := known_allocation(exam)) is not None:
         form.fix_allocation(known)
+    if (chosen := chosen_run(exam)) and chosen.anchor_name:
+        form.fix_model()
     return form

@@ -61,6 +61,17 @@ def parser() -> ArgumentParser:
         metavar="N",
         help="give up after this many draws a chain (default: %(default)s)",
     )
+    add = made.add_argument_group(
+        "anchoring", "Score against an earlier sitting's raters."
+    ).add_argument
+    add("--anchor", type=Path, metavar="FILE", help="that run's calibration.json, or its folder")
+    add(
+        "--free",
+        action="append",
+        default=[],
+        metavar="RATER",
+        help="measure them afresh (repeat for each)",
+    )
     made.set_defaults(**vars(Options()))
 
     group = made.add_argument_group("reading the files", "Needed only where a message asks.")

@@ -9,7 +9,9 @@ from assessment.formats import Reading, read_asked, read_ratings, read_rubric
 from assessment.ratings import Mark
 from evenmark.errors import InputError
 from evenmark.tables import Source
+from scoring.commands.anchors import read_anchor, with_anchors_rubric
 from scoring.commands.arguments import read_choices
+from scoring.engine.anchoring.values import Anchor
 from scoring.reports.texts import listed
 
 
@@ -17,23 +19,25 @@ from scoring.reports.texts import listed
 class Inputs:
     reading: Reading
     asked: list[Mark] | None
+    anchor: Anchor | None
 
     @classmethod
     def read(cls, arguments: Namespace) -> Self:
-        choices = read_choices(arguments)
+        choices, anchor = read_choices(arguments), read_anchor(arguments)
         rubric = arguments.rubric and read_rubric(Source.from_path(arguments.rubric), choices)
         sources = [Source.from_path(path) for path in arguments.ratings]
         reading = read_ratings(sources, rubric, choices)
+        if anchor and not rubric:
+            reading = with_anchors_rubric(reading, anchor)
         raters, reference = reading.ratings.raters, arguments.reference_rater
         if reference is not None and reference not in raters:
             raise InputError(
                 f"--reference-rater names “{reference}”, but the raters are {listed(raters)}."
             )
         if not arguments.predict:
-            return cls(reading, None)
-        return cls(
-            reading, read_asked(Source.from_path(arguments.predict), choices, reading.ratings)
-        )
+            return cls(reading, None, anchor)
+        asked = read_asked(Source.from_path(arguments.predict), choices, reading.ratings)
+        return cls(reading, asked, anchor)
 
     @property
     def strangers(self) -> list[str]:

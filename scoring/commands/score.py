@@ -16,6 +16,7 @@ from evenmark.errors import InputError
 from evenmark.tables import csv_bytes
 from scoring.commands.arguments import parser, run_options, ways_to_settle
 from scoring.commands.inputs import Inputs, input_paths
+from scoring.engine.anchoring.files import CALIBRATION_FILE, calibration_bytes
 from scoring.reports.findings import findings
 from scoring.reports.page import standalone_report
 from scoring.reports.standalone import ensure_settings
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
 
 DONE, BAD_INPUT, NOT_CONVERGED, INTERRUPTED = 0, 2, 3, 130
 DRAWS = "draws.npz"
-DATA_FILES = (*(f"{name}.csv" for name in TABLE_NAMES), DRAWS)
+DATA_FILES = (*(f"{name}.csv" for name in TABLE_NAMES), DRAWS, CALIBRATION_FILE)
 STAGES = {
     "dimensions": "Choosing the dimensions",
     "warmup": "Warming up",
@@ -65,7 +66,9 @@ def _score(arguments: Namespace, folder: OutputFolder) -> int:
 
     with closing(ProgressLine(STAGES)) as progress:
         ratings, options = inputs.reading.ratings, run_options(arguments)
-        fit = score_ratings(ratings, options, progress.show, keep_theta=arguments.save_draws)
+        fit = score_ratings(
+            ratings, options, progress.show, keep_theta=arguments.save_draws, anchor=inputs.anchor
+        )
     with folder.replacing() as staging:
         _write(staging, fit, inputs, arguments)
 
@@ -73,10 +76,10 @@ def _score(arguments: Namespace, folder: OutputFolder) -> int:
     say("\n".join([*report, f"Open {folder.path / REPORT} for the full report."]), sys.stdout)
     if fit.result.convergence.converged:
         return DONE
-    say(
-        "evenmark score: the fit did not converge, so the tables have raw scores only. "
-        f"Try a --max-draws above {arguments.max_draws}, or --dimensions 1."
-    )
+    remedy = f"Try a --max-draws above {arguments.max_draws}, or --dimensions 1."
+    if inputs.anchor:
+        remedy = "The anchor may not suit these marks. Try without it."
+    say(f"evenmark score: the fit did not converge, so the tables have raw scores only. {remedy}")
     return NOT_CONVERGED
 
 
@@ -90,6 +93,8 @@ def _write(folder: Path, fit: "Fit", inputs: Inputs, arguments: Namespace) -> No
     if arguments.save_draws:
         draws: dict[str, Any] = fit.draws()
         np.savez(folder / DRAWS, **draws)
+    if fit.result.calibration:
+        (folder / CALIBRATION_FILE).write_bytes(calibration_bytes(fit.result.calibration))
     title = listed(path.name for path in arguments.ratings)
     page = standalone_report(fit.result, title, inputs.reading.notes)
     (folder / REPORT).write_bytes(page.encode(errors="replace"))

@@ -15,7 +15,7 @@ from evenmark.models import CourseRow, Job
 
 class RunManager(models.Manager["Run"]):
     def get_queryset(self) -> models.QuerySet["Run"]:
-        return super().get_queryset().select_related("job").defer("ratings", "result")
+        return super().get_queryset().select_related("job").defer("ratings", "result", "anchor")
 
 
 class Run(CourseRow):
@@ -38,6 +38,10 @@ class Run(CourseRow):
     marks_version = models.PositiveIntegerField()
     ratings = models.BinaryField()
     """The marks and rubric as they stood, packed by `scoring.archive`."""
+    anchor = models.BinaryField(null=True)
+    """Its own copy of the calibration.json whose scale it is on, if any."""
+    anchor_name = models.TextField(blank=True, default="")
+    freed_raters = models.JSONField(default=list)
     result = models.BinaryField(null=True)
     """The engine's `Result`, packed likewise."""
     converged = models.BooleanField(default=False)

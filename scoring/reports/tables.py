@@ -9,8 +9,10 @@ import numpy as np
 
 from evenmark.tables import Cell, Table
 from scoring.engine.results import Predictions, Result
+from scoring.reports.anchoring import displacement_columns
 from scoring.reports.columns import Columns, bounds, cells
 from scoring.reports.facts import groups_divide_examinees, has_named_tasks
+from scoring.reports.provenance import provenance
 from scoring.reports.raters.tables import RATER_TABLES, rater_figures, rater_tables
 from scoring.reports.rubric.tables import MEASUREMENT_TABLES, measurement_tables
 from scoring.reports.withholding import supported
@@ -20,6 +22,7 @@ OPTIONAL_TABLES = (
     "dimensions",
     "extra_markings",
     "predictions",
+    "displacements",
     *RATER_TABLES,
     *MEASUREMENT_TABLES,
 )
@@ -44,6 +47,8 @@ def result_tables(result: Result) -> dict[str, Table]:
             name: [getattr(marking, name) for marking in result.extra_markings]
             for name in ("rater", "examinee", *(["task"] if has_named_tasks(result) else []))
         }
+    if result.anchoring:
+        columns["displacements"] = displacement_columns(result.anchoring)
     columns |= rater_tables(result) | measurement_tables(result)
     return {name: _table(name, each) for name, each in columns.items()}
 
@@ -74,6 +79,7 @@ def summary(result: Result) -> dict[str, Any]:
         "options": asdict(result.options),
         "dimension_candidates": [asdict(each) for each in result.candidates],
         "spreads": [asdict(each) for each in supported(result).spreads],
+        **provenance(result),
     }
     return {name: _json_ready(value) for name, value in figures.items()}
 

@@ -11,6 +11,7 @@ from evenmark.errors import InputError
 from evenmark.models import Job
 from scoring.engine.models import most_dimensions
 from scoring.engine.options import Options
+from scoring.models import Run
 
 
 def known_allocation(exam: Exam) -> bool | None:
@@ -32,9 +33,13 @@ def check_allocation(options: Options, known: bool | None) -> None:
         )
 
 
+def chosen_run(exam: Exam) -> Run | None:
+    """The instructor's last run that was not cancelled or in vain. Later ones keep its choices."""
+    return exam.runs.filter(automatic=False, job__state__in=(*Job.ACTIVE, Job.State.DONE)).first()
+
+
 def chosen_options(exam: Exam) -> Options:
-    """What the instructor chose for the last run of theirs that was not cancelled or in vain."""
-    kept = exam.runs.filter(automatic=False, job__state__in=(*Job.ACTIVE, Job.State.DONE)).first()
+    kept = chosen_run(exam)
     if kept is None:
         return Options()
     options = Options(**kept.options)

@@ -1,7 +1,7 @@
 """Starting, cancelling and reading scoring runs."""
 
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from importlib.metadata import version
 from typing import Any
 
@@ -17,12 +17,21 @@ from evenmark.models import Job, User
 from evenmark.services.audit import record, register_action
 from evenmark.services.jobs import cancel_job, start_job
 from scoring.archive import Unreadable, pack, unpack
+from scoring.engine.anchoring.design import Design
+from scoring.engine.anchoring.values import Anchor
 from scoring.engine.checks import check_options
 from scoring.engine.marks import Marks
-from scoring.engine.options import Options
+from scoring.engine.options import DEFAULT_MODEL, Options
 from scoring.engine.results import Result
 from scoring.models import Run, SupersededRun
-from scoring.services.options import check_allocation, known_allocation, with_allocation
+from scoring.services.anchors import anchor_fields, chosen_anchor, run_anchor
+from scoring.services.options import (
+    check_allocation,
+    chosen_options,
+    known_allocation,
+    suited_to,
+    with_allocation,
+)
 
 JOB_KIND = "scoring.run"
 STARTED = register_action("run.started", gettext_lazy("Started run %(number)s of “%(subject)s”"))
@@ -35,17 +44,36 @@ CANCELLED = register_action(
 def start_run(exam: Exam, options: Options, author: User) -> Run:
     """Queue a run on the marks as they stand. If that very run is under way, return it."""
     exam = lock_exam(exam)
-    known = known_allocation(exam)
+    return _start(exam, options, chosen_anchor(exam), author)
+
+
+@transaction.atomic
+def anchor_exam(exam: Exam, anchor: Anchor | None, author: User) -> Run:
+    """Start a run on the anchor's scale, or with None on its own. Later runs do the same."""
+    exam = lock_exam(exam)
+    options = suited_to(exam_ratings(exam), chosen_options(exam))
+    return _start(exam, with_allocation(options, known_allocation(exam)), anchor, author)
+
+
+def _start(exam: Exam, options: Options, anchor: Anchor | None, author: User) -> Run:
+    if anchor:
+        options = replace(options, model=DEFAULT_MODEL, dimensions=None)
+    known, kept = known_allocation(exam), anchor_fields(anchor)
     check_allocation(options, known)
     options = with_allocation(options, known)
     under_way = exam.runs.filter(job__state__in=Job.ACTIVE, marks_version=exam.marks_version)
     for run in under_way.filter(automatic=False):
-        if run_options(run) == options:
+        if run_options(run) == options and anchor_fields(run_anchor(run)) == kept:
             return run
     ratings = exam_ratings(exam)
     check_options(options, Marks.of(ratings), ratings.raters)
-    run = _queue(exam, automatic=False, author=author, **run_inputs(ratings, options, known))
-    record(exam.course, author, STARTED, exam, number=run.number, options=run.options)
+    if anchor:
+        Design.of(ratings, anchor, options.random_allocation)
+    run = _queue(
+        exam, automatic=False, author=author, **run_inputs(ratings, options, known), **kept
+    )
+    details = {"anchor": anchor.name, "freed": run.freed_raters} if anchor else {}
+    record(exam.course, author, STARTED, exam, number=run.number, options=run.options, **details)
     return run
 
 

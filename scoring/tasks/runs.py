@@ -11,6 +11,7 @@ from assessment.services.marks import counted_markings, exam_ratings
 from evenmark.models import Job
 from evenmark.tasks import ClaimLost, Report, register_job
 from scoring.models import Run
+from scoring.services.anchors import anchor_fields, chosen_anchor, run_anchor
 from scoring.services.options import chosen_options, known_allocation, suited_to, with_allocation
 from scoring.services.rescoring import catch_up, settle
 from scoring.services.runs import (
@@ -33,16 +34,20 @@ def fit(job: Job, report: Report) -> Callable[[], None]:
         raise ClaimLost
     exam, inputs = run.exam, {}
     if not run.automatic:
-        ratings, options = run_ratings(run), run_options(run)
+        ratings, options, anchor = run_ratings(run), run_options(run), run_anchor(run)
     elif counted_markings(exam).exists():
         # No lock, which would hold up the raters. The version was read before the marks, so a
         # change made meanwhile can only make the run stale.
         ratings, known = exam_ratings(exam), known_allocation(exam)
         options = suited_to(ratings, with_allocation(chosen_options(exam), known))
-        inputs = run_inputs(ratings, options, known) | {"marks_version": exam.marks_version}
+        anchor = chosen_anchor(exam)
+        inputs = run_inputs(ratings, options, known) | anchor_fields(anchor)
+        inputs["marks_version"] = exam.marks_version
     else:
         return partial(_save_nothing, run, exam)
-    fitted = score_ratings(ratings, options, lambda now: report(now.stage, now.fraction))
+    fitted = score_ratings(
+        ratings, options, lambda now: report(now.stage, now.fraction), anchor=anchor
+    )
 
     def save() -> None:
         save_result(run, fitted.result, seconds=time.monotonic() - began, **inputs)

@@ -43,7 +43,7 @@ def meanwhile(monkeypatch):
     """What happens in the middle of each of the next fits."""
     events = []
 
-    def score(ratings, options, on_progress):
+    def score(ratings, options, on_progress, anchor):
         if events:
             events.pop(0)()
         return api.Fit(replace(small(), options=options), None, None)

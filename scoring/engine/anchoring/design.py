@@ -10,6 +10,7 @@ from assessment.ratings import MOST_LISTED, Ratings, Rubric
 from evenmark.arrays import Booleans, Integers
 from evenmark.errors import InputError
 from evenmark.linking import components, linked_groups
+from evenmark.wording import gettext as _
 from scoring.engine.anchoring.files import checked_calibration
 from scoring.engine.anchoring.values import Anchor
 from scoring.engine.marks import Marks
@@ -41,9 +42,11 @@ class Design:
         stored = checked_calibration(anchor.calibration, anchor.name)
         model, given = stored["sitting"]["model"], Marks.of(ratings)
         if model in MODELS_WITHOUT_RATERS:
-            raise _refusal(f"The earlier one was scored with “{model}”, which ignores raters.")
+            cause = _("The earlier one was scored with “%(model)s”, which ignores raters.")
+            raise _refusal(cause, model=model)
         if unknown := sorted(set(anchor.freed).difference(stored["rater_ids"])):
-            raise InputError(f"{anchor.name} has no rater {_quoted(unknown)} to free.")
+            named = {"anchor": anchor.name, "raters": _quoted(unknown)}
+            raise InputError(_("%(anchor)s has no rater %(raters)s to free.") % named)
         criterion = _criteria(ratings.rubric, stored["rubric"]["criteria"])
         set_aside = ("",) * given.rater_count
         if model == DEFAULT_MODEL:
@@ -55,7 +58,7 @@ class Design:
         is_kept = np.array([name not in anchor.freed for name in ratings.raters])
         loads = np.bincount(groups, marks.rater_markings * is_kept * (groups > 0))
         if not loads.any():
-            raise _refusal(_no_rater(stored["rater_ids"], anchor.freed))
+            raise _no_rater(stored["rater_ids"], anchor.freed)
         group = int(loads.argmax())
         rater[groups != group] = NEW
         is_held = (rater != NEW) & is_kept & (marks.rater_markings > 0)
@@ -64,8 +67,9 @@ class Design:
         return cls(stored, given, marks, set_aside, group, rater, is_held, criterion, task)
 
 
-def _refusal(cause: str) -> InputError:
-    return InputError(f"This sitting cannot be put on the earlier scale. {cause}")
+def _refusal(cause: str, **named: object) -> InputError:
+    said = _("This sitting cannot be put on the earlier scale. %(cause)s")
+    return InputError(said % {"cause": cause % named})
 
 
 def _quoted(names: Iterable[str]) -> str:
@@ -79,13 +83,14 @@ def _places(names: Iterable[str], known: Iterable[str]) -> Integers:
     return np.array([place.get(name, NEW) for name in names])
 
 
-def _no_rater(known: Iterable[str], freed: tuple[str, ...]) -> str:
+def _no_rater(known: Iterable[str], freed: tuple[str, ...]) -> InputError:
     if freed:
-        return "With those raters freed, no returning rater is left to carry it. Free fewer."
-    return (
+        return _refusal(_("With those raters freed, no returning rater is left to carry it."))
+    cause = _(
         "No rater has marked in both, so abler examinees cannot be told from kinder raters. "
-        f"Have one of {_quoted(dict.fromkeys(known))} mark some of these scripts, under that name."
+        "Have one of %(raters)s mark some of these scripts, under that name."
     )
+    return _refusal(cause, raters=_quoted(dict.fromkeys(known)))
 
 
 def _criteria(rubric: Rubric, known: list[dict[str, Any]]) -> Integers:
@@ -93,17 +98,17 @@ def _criteria(rubric: Rubric, known: list[dict[str, Any]]) -> Integers:
     places = _places((each.name for each in rubric.criteria), (each["name"] for each in known))
     for own, place in zip(rubric.criteria, places, strict=True):
         if place == NEW:
-            names = _quoted(each["name"] for each in known)
-            raise _refusal(f"The earlier rubric has no criterion “{own.name}”. It has {names}.")
+            cause = _("The earlier rubric has no criterion “%(name)s”. It has %(names)s.")
+            raise _refusal(cause, name=own.name, names=_quoted(each["name"] for each in known))
         lowest, highest, levels = (known[place][key] for key in ("minimum", "maximum", "levels"))
         if not np.allclose([lowest, highest], [own.minimum, own.maximum]):
-            raise _refusal(
-                f"“{own.name}” ran from {lowest:g} to {highest:g}, and now runs from "
-                f"{own.minimum:g} to {own.maximum:g}. If the scale is the same, score both "
-                "sittings with a rubric that states it."
+            cause = _(
+                "“%(name)s” ran from %(a)g to %(b)g, and now runs from %(c)g to %(d)g. If the "
+                "scale is the same, score both sittings with a rubric that states it."
             )
-        if levels and own.levels and not set(np.round(own.levels, 8)) == set(np.round(levels, 8)):
-            raise _refusal(f"“{own.name}” has other levels than it had.")
+            raise _refusal(cause, name=own.name, a=lowest, b=highest, c=own.minimum, d=own.maximum)
+        if levels and own.levels and set(np.round(own.levels, 8)) != set(np.round(levels, 8)):
+            raise _refusal(_("“%(name)s” has other levels than it had."), name=own.name)
     return places
 
 
@@ -116,11 +121,12 @@ def _tasks(marks: Marks, known: list[str]) -> Integers:
     family = components(task, marks.examinee[marks.script_starts])
     adrift = np.unique(task[~np.isin(family, family[places[task] != NEW])])
     if len(adrift):
-        raise _refusal(
-            f"Nobody who did {_quoted(names[t] for t in adrift)} also did a task of the earlier "
-            f"sitting ({_quoted(known)}), so an easier task cannot be told from abler examinees. "
-            "If a task is the same as before, give it the same name."
+        cause = _(
+            "Nobody who did %(new)s also did a task of the earlier sitting (%(known)s), so an "
+            "easier task cannot be told from abler examinees. If a task is the same as before, "
+            "give it the same name."
         )
+        raise _refusal(cause, new=_quoted(names[t] for t in adrift), known=_quoted(known))
     return places
 
 
@@ -141,10 +147,10 @@ def _check_linked(
     )
     adrift = np.flatnonzero((groups > 0) & (groups != groups[held[0]]))
     if len(adrift):
-        raise _refusal(
-            f"No shared script links {_quoted(ids[r] for r in adrift)} to a returning rater, so "
-            "a hard rater cannot be told from weak examinees. Have them mark five to ten scripts "
-            f"that one of {_quoted(ids[r] for r in np.flatnonzero(is_held))} has marked."
-            + " If scripts were dealt at random, score with random allocation."
-            * (not at_random)
+        cause = _(
+            "No shared script links %(new)s to a returning rater, so a hard rater cannot be told "
+            "from weak examinees. Have them mark five to ten scripts that one of %(held)s has "
+            "marked or, if scripts were dealt at random, score with random allocation."
         )
+        new, returning = (_quoted(ids[r] for r in each) for each in (adrift, np.unique(held)))
+        raise _refusal(cause, new=new, held=returning)

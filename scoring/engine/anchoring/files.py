@@ -8,6 +8,7 @@ import numpy as np
 
 from evenmark.errors import InputError
 from evenmark.tables import Source, limits
+from evenmark.wording import gettext as _
 from scoring.engine.kernels.structures import SPREADS
 from scoring.engine.options import DEFAULT_MODEL, MAX_DIMENSIONS, MODELS
 from scoring.engine.scales import MAX_LEVELS
@@ -43,24 +44,29 @@ def read_calibration(source: Source) -> dict[str, Any]:
     try:
         stored = json.loads(source.content)
     except (ValueError, RecursionError) as error:
-        raise InputError(
-            f"{source.name} is not JSON. Choose the {CALIBRATION_FILE} of an earlier run."
-        ) from error
+        raise _foreign(source.name) from error
     return checked_calibration(stored, source.name)
 
 
 def checked_calibration(stored: Any, name: str) -> dict[str, Any]:
     """A copy that holds only the known parts, each of the right type, shape and range."""
     if stored == {}:
-        raise InputError("A fit that did not converge has no calibration.")
+        raise InputError(_("A fit that did not converge has no calibration."))
     if not isinstance(stored, dict) or "format" not in stored:
-        raise InputError(f"{name} is no calibration. Choose an earlier run’s {CALIBRATION_FILE}.")
+        raise _foreign(name)
     if stored["format"] != FORMAT:
-        raise InputError(f"{name} is not a calibration that this version of Evenmark can read.")
+        cause = _("%(file)s is not a calibration that this version of Evenmark can read.")
+        raise InputError(cause % {"file": name})
     try:
         return _checked(stored)
     except _Faulty as error:
-        raise InputError(f"{name} is damaged: its “{error}” cannot be right.") from error
+        cause = _("%(file)s is damaged: its “%(part)s” cannot be right.")
+        raise InputError(cause % {"file": name, "part": error}) from error
+
+
+def _foreign(name: str) -> InputError:
+    cause = _("%(file)s is no calibration. Choose the calibration.json of an earlier run.")
+    return InputError(cause % {"file": name})
 
 
 def _checked(stored: dict[str, Any]) -> dict[str, Any]:

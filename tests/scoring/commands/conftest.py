@@ -26,7 +26,7 @@ def engine(monkeypatch):
     stand_in = SimpleNamespace(calls=[], outcome=made_up.small())
     predictions = Predictions(("Ann",), ("Kim",), ("",), ("",), np.ones(1), np.ones(1))
 
-    def score_ratings(ratings, options, on_progress, keep_theta):
+    def score_ratings(ratings, options, on_progress, keep_theta, anchor):
         stand_in.calls.append((ratings, options))
         for fraction in (0.5, 0.51, 0.75):
             on_progress(Progress("sampling", fraction))

@@ -1,10 +1,15 @@
 """Made-up sittings of one exam, in which some raters return."""
 
 from dataclasses import dataclass, replace
+from functools import cache
+from types import SimpleNamespace
 
 import numpy as np
 
+from scoring.engine.anchoring.values import Anchor
+from scoring.engine.api import score_ratings
 from tests.scoring.engine.simulate import deal, mark, typical
+from tests.scoring.engine.support import as_marks
 
 
 @dataclass
@@ -43,3 +48,29 @@ class Panel:
         # The same seed gives each script the qualities that it had in the sitting.
         ratings = mark(np.random.default_rng(truth.work_seed), own, markings)
         return np.bincount(ratings.examinee, ratings.score) / shape[2]
+
+
+@cache
+def two_years():
+    """The second year is abler, its new raters are harsher, and r0001 has grown much harder."""
+    panel = Panel.of(3, harsher=1.5)
+    _, first = panel.sit(range(6), 150)
+    truth, second = panel.sit([0, 1, 2, 3, 6, 7, 8], 150, abler=0.6, changes={1: 2.5})
+    earlier = score_ratings(first).result
+    held, freed = (
+        score_ratings(second, anchor=Anchor(earlier.calibration, "Last year", names)).result
+        for names in ((), ("r0001",))
+    )
+    return SimpleNamespace(
+        first=first,
+        second=second,
+        earlier=earlier,
+        held=held,
+        freed=freed,
+        fair=panel.fair_totals(truth),
+    )
+
+
+def as_csv(ratings):
+    lines = (f"{m.examinee},{m.rater},{m.criterion},{m.score:g}\n" for m in as_marks(ratings))
+    return "examinee,rater,criterion,score\n" + "".join(lines)

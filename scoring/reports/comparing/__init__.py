@@ -1,0 +1,1 @@
+"""Comparing two runs. It reads their tables and summaries, so two folders will do as well."""
