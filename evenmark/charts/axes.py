@@ -69,7 +69,7 @@ class Axis:
     def _label(self, value: float) -> str:
         if self.logarithmic and value < 1:
             return f"1/{1 / value:.0f}"
-        return f"{value:,.10g}".replace("-", "−")
+        return f"{value + 0.0:,.10g}".replace("-", "−")
 
 
 def round_step(least: float) -> float:

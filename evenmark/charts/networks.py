@@ -9,7 +9,7 @@ from typing import ClassVar, NamedTuple
 from evenmark.charts.axes import percent
 from evenmark.charts.intervals import label_width, shortened
 
-ROW_HEIGHT, LEAST_HEIGHT = 34, 150
+CLOSE_ROW, WIDE_ROW, USUAL_HEIGHT = 34, 70, 340
 LABEL_EMS = 7.0
 FEW_EDGES, MANY_EDGES = 4, 40
 
@@ -56,7 +56,7 @@ class Network:
 
     @property
     def height(self) -> str:
-        return str(max(self._rows * ROW_HEIGHT, LEAST_HEIGHT if self._rows > 1 else ROW_HEIGHT))
+        return str(max(self._rows * CLOSE_ROW, min(self._rows * WIDE_ROW, USUAL_HEIGHT)))
 
     @property
     def label_width(self) -> str:
@@ -94,7 +94,7 @@ class Network:
             return Stroke(
                 self.nodes[edge.first],
                 self.nodes[edge.second],
-                "2" if edge.is_weak else f"{0.6 + 3.4 * edge.weight / heaviest:.1f}",
+                "2" if edge.is_weak else f"{0.3 + 3.7 * math.sqrt(edge.weight / heaviest):.1f}",
                 edge.is_weak,
                 f"{edge.weight:,}" if edge.is_weak or len(self.edges) <= FEW_EDGES else "",
                 percent((x1 + x2) / 2),

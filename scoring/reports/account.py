@@ -187,6 +187,7 @@ def _limits(ledger: Ledger) -> Texts:
 def _notes(result: Result, ledger: Ledger) -> list[Texts]:
     scores = result.scores
     adjusted = np.isfinite(ledger.adjusted)
+    is_corrected = adjusted & models_raters(result) & _has_any(result, ~by_set_aside(result))
     shared = _("Each rater's correction counts in proportion to their share of the raw score.")
     grouped = _(
         "These raters are compared only with the average rater of linked group %(group)s. "
@@ -203,9 +204,9 @@ def _notes(result: Result, ledger: Ledger) -> list[Texts]:
     return [
         phrases(
             (adjusted & _has_any(result, by_set_aside(result)), aside),
-            (adjusted & (np.diff(ledger.starts) > 1) & models_raters(result), shared),
+            (is_corrected & (np.diff(ledger.starts) > 1), shared),
         ),
-        phrases((adjusted & models_raters(result) & groups_divide_examinees(result), grouped)),
+        phrases((is_corrected & groups_divide_examinees(result), grouped)),
         phrases((np.isfinite(scores.model), model)),
     ]
 

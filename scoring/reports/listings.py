@@ -64,13 +64,13 @@ def raters(result: Result, biased: Integers) -> Listing:
     if result.linked_groups > 1:
         columns.append(Column(_("Group"), "group"))
     if any(everyone.set_aside) or (len(compared) and fields["note"].choices):
-        columns.append(Column(_("Note"), "note", numeric=False))
+        columns.insert(0, Column(_("Note"), "note", numeric=False))
     return _rater_listing(result, _("Raters"), fields, columns)
 
 
 def _rater_notes(result: Result, biased: set[int]) -> Texts:
     everyone, compared = result.raters, set(compared_raters(result).tolist())
-    bias, not_compared, comma = _("Varies by part"), _("Not compared"), _(", ")
+    bias, not_compared, comma = _("Uneven on the rubric"), _("Not compared"), _(", ")
     notes = [
         comma.join(labels_of(everyone, rater) + [bias] * (rater in biased))
         if rater in compared or reason

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from scoring.reports.account import explain
 from scoring.reports.page import standalone_report
 from tests.scoring.reports import made_up
+from tests.scoring.reports.diagnosed import diagnosed
 
 
 @pytest.fixture
@@ -74,3 +75,18 @@ def test_the_report_fits_a_phone(scores_of, page):
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     grade = scores.locator("td.em-field-adjusted").first.bounding_box()
     assert grade["x"] + grade["width"] <= 360
+
+
+def test_the_report_shows_one_chapter_or_one_rater_at_a_time(scores_of, page):
+    scores = scores_of(diagnosed())
+    expect(page.locator("#rater-list")).to_be_hidden()
+    page.get_by_role("link", name="Raters", exact=True).click()
+    expect(scores).to_be_hidden()
+    page.locator("#rater-list").get_by_role("link", name="Kim").click()
+    expect(page.locator(".em-page-title:visible")).to_have_text(["The marking of Kim"])
+    expect(page.locator("#rater-list")).to_be_hidden()
+    expect(page.locator("nav [aria-current]")).to_have_text("Raters")
+    page.go_back()
+    expect(page.locator("#rater-list")).to_be_visible()
+    page.emulate_media(media="print")
+    expect(scores).to_be_visible()
