@@ -71,6 +71,7 @@ def add_essay(course: Course, cast: Cast) -> None:
     deal_scripts(exam, TWICE, author, SEED)
     _mark_some(essay, deserved)
     _prepare_raters(essay, author)
+    request_scoring(exam)
 
 
 def _hand_in(essay: Staged) -> dict[str, list[int]]:
