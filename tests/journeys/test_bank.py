@@ -8,7 +8,13 @@ from playwright.sync_api import expect
 from evenmark.tables import Source
 from evenmark_site.demo import sample_bank
 from itembank.formats import read_bank
-from tests.journeys.test_scoring import choose, downloaded, follow, press
+from tests.journeys.steps import (
+    choose,
+    downloaded,
+    follow,
+    press,
+    start_course,
+)
 from tests.live import running
 
 DRAWING = (
@@ -40,12 +46,7 @@ def wait_for_indexing(page):
 def test_keeper_imports_organises_corrects_and_exports_a_bank(page, tmp_path):
     questions = sample_bank("science.gift").content
     with running(tmp_path) as server:
-        page.goto(server.printed(r"open (\S+)"))
-        page.get_by_label("Username").fill("ito")
-        page.get_by_label("Password", exact=True).fill("plum-tree-9")
-        page.get_by_label("Password confirmation").fill("plum-tree-9")
-        page.get_by_label("Name of your course").fill("Science")
-        press(page, "Start")
+        start_course(page, server, "Science")
         look(page, "course")
         import_twice(page, questions)
         organise_and_correct(page)

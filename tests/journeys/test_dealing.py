@@ -1,20 +1,10 @@
 """Previewing a deal, linking the raters and watching them mark, in Chromium at a phone's width."""
 
-from axe_playwright_python.sync_playwright import Axe
-from django.conf import settings
 from playwright.sync_api import expect
 
 from tests.assessment.dealing.exams import dealt, finish, ready_exam, work
 from tests.factories import url
-
-
-def check(page):
-    assert [each["id"] for each in Axe().run(page).response["violations"] if is_serious(each)] == []
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-
-
-def is_serious(violation):
-    return violation["impact"] in ("serious", "critical")
+from tests.journeys.steps import PHONE_SIZE, check, share_session
 
 
 def test_the_preview_follows_the_form_and_the_progress_follows_the_raters(
@@ -22,11 +12,9 @@ def test_the_preview_follows_the_form_and_the_progress_follows_the_raters(
 ):
     # Playwright keeps an event loop in this thread, which Django takes for async code.
     monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
-    exam, session = ready_exam(course), teaching.cookies[settings.SESSION_COOKIE_NAME]
-    page.context.add_cookies(
-        [{"name": session.key, "value": session.value, "url": live_server.url}]
-    )
-    page.set_viewport_size({"width": 390, "height": 800})
+    exam = ready_exam(course)
+    share_session(page.context, teaching, live_server.url)
+    page.set_viewport_size(PHONE_SIZE)
     page.goto(live_server.url + url("deal", exam))
     expect(page.locator("#preview")).to_contain_text("All raters who mark are linked")
     page.get_by_label("Percentage with").fill("0")

@@ -5,7 +5,6 @@ import re
 import wave
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from django.contrib.sessions.models import Session
 from django.core.files.base import ContentFile
 from playwright.sync_api import expect
@@ -15,6 +14,10 @@ from assessment.services.saved_comments import save_comment
 from assessment.services.scripts import attach_file
 from tests.exams import assigned, handed_in, open_exam
 from tests.factories import url
+from tests.journeys.steps import (
+    axe_faults,
+    share_session,
+)
 from tests.live import PATIENCE, wait_for
 from tests.marking import add_criterion, practice_script, revisions, state
 
@@ -54,8 +57,7 @@ def browser(job, page, live_server, client):
             context.on("response", lambda got: got.status in (404, 500) and faults.append(got.url))
             client.cookies.clear()
             client.force_login(user)
-            cookie = {"name": "evenmark_session", "value": client.session.session_key}
-            context.add_cookies([cookie | {"url": live_server.url}])
+            share_session(context, client, live_server.url)
             return context
 
         def tab(self, device=None, address=None):
@@ -81,11 +83,6 @@ def expect_saving(tab, stage):
 
 def expect_page(tab, assignment):
     tab.wait_for_url(f"**{url('mark', assignment)}")
-
-
-def faults_of(tab):
-    found = Axe().run(tab).response["violations"]
-    return [(each["id"], each["nodes"][0]["target"]) for each in found]
 
 
 def scrolled(tab, pane):
@@ -252,7 +249,7 @@ def test_a_stale_draft_waits_on_the_server_until_the_rater_chooses(job, browser)
     expect(stale.get_by_role("row", name="Content 4 1")).to_be_visible()
     stale.keyboard.press("Escape")
     expect(stale.get_by_role("dialog")).to_be_visible()
-    assert faults_of(stale) == []
+    assert axe_faults(stale) == []
     stale.context.close()
     assert Draft.objects.get().state == state(job, "4", "4")
 
@@ -297,7 +294,7 @@ def test_on_a_phone_each_pane_keeps_its_place(jobs, job, browser):
     add_criterion(job.script.task, "Bands", 0, 20, [10, 20], ranged=True)
     save_comment(job.rater, None, "Well done.")
     tab = browser.tab(browser.device(**PHONE))
-    assert faults_of(tab) == []
+    assert axe_faults(tab) == []
     tab.locator("[data-pane=script]").evaluate("pane => pane.scrollTo(0, 900)")
     button(tab, "Marks").tap()
     for name in ("Content", "Style"):
@@ -307,7 +304,7 @@ def test_on_a_phone_each_pane_keeps_its_place(jobs, job, browser):
     tab.get_by_text("up to 10").tap()
     button(tab, "Well done.").tap()
     place = scrolled(tab, "marks")
-    assert faults_of(tab) == []
+    assert axe_faults(tab) == []
     button(tab, "Script").tap()
     assert (scrolled(tab, "script"), scrolled(tab, "marks"), place > 0) == (900, place, True)
     assert tab.evaluate("document.documentElement.scrollWidth") == 390
@@ -321,23 +318,23 @@ def test_practice_comes_first_and_its_pages_pass_axe(job, browser, instructor, o
     exam = job.rater.exam
     script = practice_script(exam, instructor, 3, 2)
     tab = browser.tab(browser.device(**options), url("worklist", exam))
-    assert faults_of(tab) == []
+    assert axe_faults(tab) == []
     tab.get_by_role("link", name="Start marking").click()
     tab.wait_for_url(re.compile(r"/marking/\d+/$"))
     tab.keyboard.type("4")
     tab.keyboard.press("Control+Enter")
-    assert faults_of(tab) == []
+    assert axe_faults(tab) == []
     tab.keyboard.type("2\n")
     expect(tab.get_by_text("you were 1 point more generous")).to_be_visible()
-    assert faults_of(tab) == []
+    assert axe_faults(tab) == []
     tab = browser.tab(browser.device(instructor, **options), url("practice", exam))
-    assert faults_of(tab) == []
+    assert axe_faults(tab) == []
     tab.goto(url("practice_script", script.agreed))
-    assert faults_of(tab) == []
+    assert axe_faults(tab) == []
 
 
 def test_the_form_and_its_dialogs_pass_axe_at_a_desk(browser):
     tab = browser.tab()
     for keys in ("3", "?", "?i"):
         tab.keyboard.type(keys)
-        assert faults_of(tab) == []
+        assert axe_faults(tab) == []

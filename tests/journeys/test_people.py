@@ -1,46 +1,30 @@
 """From a roster to a student on their desk, in Chromium."""
 
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.assessment.people.support import ROSTER
+from tests.journeys.steps import (
+    PHONE_SIZE,
+    check,
+    fill_new_account,
+    follow,
+    press,
+    start_course,
+)
 from tests.live import running
-
-PASSWORD = "plum-tree-9"
-
-
-def make_account(page, username):
-    page.get_by_label("Username").fill(username)
-    page.get_by_label("Password", exact=True).fill(PASSWORD)
-    page.get_by_label("Password confirmation").fill(PASSWORD)
-
-
-def press(page, name, role="button"):
-    page.get_by_role(role, name=name, exact=True).click()
-
-
-def check(page):
-    """The page has no fault for a screen reader, and fits a phone."""
-    page.wait_for_load_state()
-    found = Axe().run(page).response["violations"]
-    assert [each["id"] for each in found if each["impact"] in ("serious", "critical")] == []
-    assert page.evaluate("document.documentElement.scrollWidth") <= 390
 
 
 def test_roster_leads_to_a_students_desk(page, tmp_path):
-    page.set_viewport_size({"width": 390, "height": 800})
+    page.set_viewport_size(PHONE_SIZE)
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     with running(tmp_path) as server:
-        page.goto(server.printed(r"open (\S+)\n"))
-        make_account(page, "ito")
-        page.get_by_label("Name of your course").fill("Writing")
-        press(page, "Start")
-        press(page, "Make an exam", "link")
+        start_course(page, server, "Writing")
+        follow(page, "Make an exam")
         page.get_by_label("Name of the exam").fill("Essay")
         page.keyboard.press("Enter")
         page.get_by_label("Stages of the exam").get_by_role("link", name="People").click()
 
-        press(page, "Add from a roster", "link")
+        follow(page, "Add from a roster")
         page.get_by_label("Or paste a list").fill(ROSTER)
         press(page, "Preview")
         check(page)
@@ -59,7 +43,7 @@ def test_roster_leads_to_a_students_desk(page, tmp_path):
         check(page)
         page.goto(link)
         press(page, "Use another account")
-        make_account(page, "ann")
+        fill_new_account(page, "ann")
         check(page)
         press(page, "Make the account and join")
         expect(page.get_by_text("You have joined Writing.")).to_be_visible()

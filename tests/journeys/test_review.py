@@ -1,9 +1,13 @@
 """The review queue in Chromium, on an exam that came from a spreadsheet."""
 
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.factories import url
+from tests.journeys.steps import (
+    PHONE_SIZE,
+    check,
+    share_session,
+)
 from tests.scoring.review.support import from_file
 
 ROWS = "Ann,Kim,1,1\nAnn,Lee,9,9\nBo,Kim,5,\nCy,Mo,5,5\n"
@@ -15,15 +19,11 @@ def test_instructor_asks_for_all_and_excludes_a_marking_on_a_phone(
     # Playwright keeps an event loop in this thread, which Django takes for async code.
     monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
     exam = from_file(course, instructor, ROWS)
-    cookies = teaching.cookies.values()
-    page.context.add_cookies(
-        [{"name": each.key, "value": each.value, "url": live_server.url} for each in cookies]
-    )
-    page.set_viewport_size({"width": 390, "height": 800})
+    share_session(page.context, teaching, live_server.url)
+    page.set_viewport_size(PHONE_SIZE)
 
     def give_reason(button):
-        assert Axe().run(page).response["violations"] == []
-        assert page.evaluate("document.documentElement.scrollWidth") == 390
+        check(page)
         page.get_by_label("Reason").fill("Second opinion")
         page.get_by_role("button", name=button).click()
 

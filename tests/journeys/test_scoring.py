@@ -12,40 +12,21 @@ from playwright.sync_api import expect
 from assessment.formats import read_ratings, read_rubric
 from evenmark_site.sample import sample_marks, sample_rubric
 from scoring.engine.api import score_ratings
+from tests.journeys.steps import (
+    choose,
+    downloaded,
+    follow,
+    press,
+    sign_in,
+    start_course,
+)
 from tests.live import running
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def follow(page, name):
-    page.get_by_role("link", name=name, exact=True).click()
-
-
-def choose(page, label, name, content):
-    page.get_by_label(label).set_input_files(
-        {"name": name, "mimeType": "text/csv", "buffer": content}
-    )
-
-
-def downloaded(page, link, folder):
-    with page.expect_download() as started:
-        follow(page, link)
-    path = folder / started.value.suggested_filename
-    started.value.save_as(path)
-    return path
 
 
 def test_new_instructor_goes_from_an_empty_site_to_grades(page, tmp_path):
     marks, rubric = sample_marks(90, seed=5), sample_rubric()
     with running(tmp_path) as server:
-        page.goto(server.printed(r"open (\S+)"))
-        page.get_by_label("Username").fill("ito")
-        page.get_by_label("Password", exact=True).fill("plum-tree-9")
-        page.get_by_label("Password confirmation").fill("plum-tree-9")
-        page.get_by_label("Name of your course").fill("Writing")
-        press(page, "Start")
+        start_course(page, server, "Writing")
 
         follow(page, "Upload marks")
         choose(
@@ -62,9 +43,11 @@ def test_new_instructor_goes_from_an_empty_site_to_grades(page, tmp_path):
         follow(page, "See the results")
         expect(page.get_by_role("heading", level=1)).to_have_text("Results")
 
-        raters = page.locator("#raters")
+        follow(page, "See each rater’s figures, and who is linked to whom")
+        raters = page.locator("#rater-list")
         expect(raters.get_by_role("row").filter(has_text="Rater B")).to_contain_text("Harder")
         expect(raters.get_by_role("row").filter(has_text="Rater D")).to_contain_text("Kinder")
+        follow(page, "Summary")
         with downloaded(page, "Scores as CSV", tmp_path).open(encoding="utf-8-sig") as file:
             grades = {row["examinee"]: float(row["adjusted_score"]) for row in csv.DictReader(file)}
         direct = score_ratings(read_ratings([marks], read_rubric(rubric)).ratings).result.scores
@@ -97,9 +80,7 @@ def test_new_instructor_goes_from_an_empty_site_to_grades(page, tmp_path):
 def test_demo_signs_in_as_printed_and_a_waiting_run_can_be_cancelled(page, tmp_path):
     with running(tmp_path, "demo") as server:
         page.goto(server.address)
-        page.get_by_label("Username").fill(server.printed(r"Username: (\S+)"))
-        page.get_by_label("Password").fill(server.printed(r"Password: (\S+)"))
-        press(page, "Sign in")
+        sign_in(page, server.printed(r"Username: (\S+)"), server.printed(r"Password: (\S+)"))
         page.get_by_role("link", name="sample course, made-up data").click()
         page.get_by_role("link", name="Midterm essay").click()
         follow(page, "See the results")

@@ -2,10 +2,15 @@
 
 import re
 
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.journeys.test_scoring import choose, follow, press
+from tests.journeys.steps import (
+    check,
+    choose,
+    follow,
+    press,
+    start_course,
+)
 from tests.live import running
 
 CANVAS = b"""Rubric Name,Criteria Name,Rating Name,Rating Points,Rating Name,Rating Points
@@ -14,26 +19,13 @@ Talk,Pace,Even,2,Rushed,0
 """
 
 
-def check(page):
-    """No fault for axe-core, and nothing wider than a phone."""
-    assert [each["id"] for each in Axe().run(page).response["violations"]] == []
-    page.set_viewport_size({"width": 390, "height": 800})
-    assert page.evaluate("document.documentElement.scrollWidth") == 390
-    page.set_viewport_size({"width": 1280, "height": 800})
-
-
 def criteria(page):
     return page.get_by_label("Name of the criterion").evaluate_all("all => all.map(e => e.value)")
 
 
 def test_an_instructor_writes_a_task_and_its_rubric(page, tmp_path):
     with running(tmp_path) as server:
-        page.goto(server.printed(r"open (\S+)"))
-        page.get_by_label("Username").fill("ito")
-        page.get_by_label("Password", exact=True).fill("plum-tree-9")
-        page.get_by_label("Password confirmation").fill("plum-tree-9")
-        page.get_by_label("Name of your course").fill("Writing")
-        press(page, "Start")
+        start_course(page, server, "Writing")
         follow(page, "Make an exam")
         page.get_by_label("Name of the exam").fill("Finals")
         page.get_by_label("Opens").fill("2030-06-01T09:00")

@@ -3,7 +3,6 @@
 from datetime import timedelta
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from django.contrib.sessions.models import Session
 from django.utils import timezone
 from playwright.sync_api import expect
@@ -12,6 +11,11 @@ from assessment.models import Script
 from tests.exams import open_exam
 from tests.factories import url
 from tests.handins import pdf, sound
+from tests.journeys.steps import (
+    PHONE_SIZE,
+    axe_faults,
+    sign_in,
+)
 from tests.live import PATIENCE, wait_for
 
 
@@ -24,9 +28,7 @@ class Sitting:
 
     def signed_in_tab(self):
         tab = self.tab()
-        tab.locator("[name=username]").fill(self.examinee.user.username)
-        tab.locator("[name=password]").fill("river")
-        tab.get_by_role("button", name="Sign in").click()
+        sign_in(tab, self.examinee.user.username, "river")
         tab.wait_for_url("**/sittings/*/tasks/*/")
         return tab
 
@@ -55,11 +57,6 @@ def answer(tab):
 
 def expect_state(tab, state):
     expect(tab.locator("[data-autosave]")).to_have_attribute("data-state", state)
-
-
-def serious_faults(tab):
-    found = Axe().run(tab).response["violations"]
-    return [each["id"] for each in found if each["impact"] in ("serious", "critical")]
 
 
 def test_typed_text_survives_every_mishap(sitting):
@@ -100,7 +97,7 @@ def test_typed_text_survives_every_mishap(sitting):
     answer(tab).fill("Stale")
     expect(tab.get_by_label("The other text")).to_have_value("Newer")
     assert Script.objects.get().text == "Newer"
-    assert serious_faults(tab) == []
+    assert axe_faults(tab) == []
     tab.get_by_role("button", name="Keep both").click()
     tab.get_by_role("button", name="Hand in").click()
     expect(tab.get_by_role("heading", name="Handed in")).to_be_visible()
@@ -110,7 +107,7 @@ def test_typed_text_survives_every_mishap(sitting):
 
 def test_files_are_shown_on_a_phone_and_the_page_closes_by_the_servers_clock(sitting):
     tab = sitting.signed_in_tab()
-    tab.set_viewport_size({"width": 390, "height": 800})
+    tab.set_viewport_size(PHONE_SIZE)
     answer(tab).fill("Typed before the upload")
     expect_state(tab, "saved")
 
@@ -131,7 +128,7 @@ def test_files_are_shown_on_a_phone_and_the_page_closes_by_the_servers_clock(sit
     expect(tab.locator("audio")).to_have_js_property("playbackRate", 1.5)
     tab.get_by_role("button", name="Zoom in").click()
     assert tab.evaluate("document.documentElement.scrollWidth") == 390
-    assert serious_faults(tab) == []
+    assert axe_faults(tab) == []
 
     # This device's clock jumps a day ahead, and the exam goes on.
     with tab.expect_response("**/clock/"):
