@@ -1,15 +1,20 @@
 """Whether reliability is true, and whether a rubric's faults are found, on simulated exams.
 
-python -m benchmarks.rubric reliability|faults [REPLICATIONS]
+python -m benchmarks.rubric reliability|criteria|levels [REPLICATIONS]
 """
 
 import sys
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 
+from assessment.ratings import Ratings
 from evenmark.arrays import Floats
 from scoring.engine.api import score_ratings
+from scoring.engine.criterion_checks import check_criteria
+from scoring.engine.marks import Marks
 from scoring.engine.options import Options
 from scoring.engine.results import Result
 from tests.scoring.engine.rubric_faults import FAULTS, SOUND, exam_with, known_exam
@@ -61,33 +66,49 @@ def reliability(replications: int) -> None:
         print(f"| {design} | {' | '.join(cells)} | {coverage:.2f} | {len(rows)} |", flush=True)
 
 
-def _alarms(kind: str, seed: int, examinees: int, each: int) -> tuple[bool, bool] | None:
-    """Whether the first criterion got the planted fault, and whether a sound one got any."""
-    options = Options(dimensions=1, random_allocation=True, max_draws=4000)
-    found = score_ratings(exam_with(kind, seed, examinees, each), options).result.measurement
-    if not found:
-        return None
-    pairs = zip(found.checks, found.levels, strict=True)
-    said = [{check.verdict, *levels.faults} - {""} for check, levels in pairs]
-    wanted = {kind, "unrelated"} if kind in ("noise", "apart") else {kind}
-    return bool(said[0] & wanted), any(said[kind in FAULTS :])
+def _verdicts(ratings: Ratings) -> list[set[str]]:
+    """These need no fit, so they are tried ten times as often."""
+    marks = Marks.of(ratings)
+    criteria = range(len(ratings.rubric.criteria))
+    counts = [np.bincount(marks.score[marks.criterion == j].astype(int)) for j in criteria]
+    return [{each.verdict} - {""} for each in check_criteria(marks, counts)]
 
 
-def faults(replications: int) -> None:
-    print(f"| Examinees, raters a script | {' | '.join(FAULTS)} | Beside | Sound | Unconverged |")
-    for examinees, each in ((30, 2), (100, 2), (100, 1)):
-        tried = {
-            kind: [_alarms(kind, seed, examinees, each) for seed in range(replications)]
-            for kind in (*FAULTS, *SOUND)
+def _level_faults(ratings: Ratings) -> list[set[str]]:
+    options = Options(dimensions=1, random_allocation=True)
+    levels = score_ratings(ratings, options).result.measurement.levels
+    return [set(each.faults) - {""} for each in levels]
+
+
+def _power(
+    judge: Callable[[Ratings], list[set[str]]],
+    faults: Sequence[str],
+    sound: Sequence[str],
+    replications: int,
+) -> None:
+    """How often each planted fault is named, and an exam has a word against a sound criterion."""
+    print(f"| Examinees, raters a script | {' | '.join(faults)} | Beside a fault | Sound rubric |")
+    for size in ((30, 2), (100, 2), (300, 2), (100, 1)):
+        said = {
+            kind: [each for n in range(replications) if (each := judge(exam_with(kind, n, *size)))]
+            for kind in (*faults, *sound)
         }
-        fits = {kind: np.array([row for row in rows if row]) for kind, rows in tried.items()}
-        shares = [fits[kind][:, 0].mean() for kind in FAULTS]
-        shares += [np.vstack([fits[k] for k in kinds])[:, 1].mean() for kinds in (FAULTS, SOUND)]
-        cells = " | ".join(f"{share:.0%}" for share in shares)
-        lost = sum(rows.count(None) for rows in tried.values())
-        print(f"| {examinees}, {each} | {cells} | {lost} |", flush=True)
+        shares = [
+            *(np.mean([bool(each[0] & _names(kind)) for each in said[kind]]) for kind in faults),
+            np.mean([any(each[1:]) for kind in faults for each in said[kind]]),
+            np.mean([any(each) for kind in sound for each in said[kind]]),
+        ]
+        print(f"| {size} | {' | '.join(f'{share:.1%}' for share in shares)} |", flush=True)
+
+
+def _names(kind: str) -> set[str]:
+    return {kind, "unrelated"} if kind in ("noise", "apart") else {kind}
 
 
 if __name__ == "__main__":
-    check = {"reliability": reliability, "faults": faults}[sys.argv[1]]
-    check(int(sys.argv[2]) if sys.argv[2:] else 20)
+    replications = int(sys.argv[2]) if sys.argv[2:] else 20
+    {
+        "reliability": partial(reliability, replications),
+        "criteria": partial(_power, _verdicts, FAULTS[:4], list(SOUND), 10 * replications),
+        "levels": partial(_power, _level_faults, FAULTS[4:], ["one dimension"], replications),
+    }[sys.argv[1]]()

@@ -6,12 +6,12 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from evenmark.arrays import Floats
+from evenmark.arrays import Booleans, Floats
 from evenmark.charts.axes import Axis, percent
 from evenmark.charts.plots import Layer, dots, line
 
 STYLES = 6
-_LABEL_WIDTH, _LABEL_HEIGHT = 0.022, 0.07
+_LABEL_WIDTH, _LABEL_HEIGHT = 0.03, 0.07
 """Of one character, as shares of a small chart."""
 
 
@@ -40,11 +40,14 @@ class LineChart:
     named_at_peaks: bool = False
     with_dots: bool = False
 
+    def _is_shown(self, x: Floats) -> Booleans:
+        return (x >= self.x.values[0]) & (x <= self.x.values[-1])
+
     @property
     def layers(self) -> list[Layer]:
         layers = []
         for n, (_, x, y) in enumerate(self.series):
-            shown = (x >= self.x.values[0]) & (x <= self.x.values[-1]) & np.isfinite(y)
+            shown = self._is_shown(x) & np.isfinite(y)
             if shown.any():
                 layers.append(line(self.x, self.y, x[shown], y[shown], _style(n)))
             if self.with_dots:
@@ -60,7 +63,7 @@ class LineChart:
     def captions(self) -> list[Caption]:
         placed: list[tuple[str, float, float]] = []
         for name, x, y in self.series if self.named_at_peaks else ():
-            peak = np.argmax(y)
+            peak = np.argmax(np.where(self._is_shown(x), y, -np.inf))
             across = float(self.x.shares(x[peak]).clip(0.04, 0.96))
             up = float(self.y.shares(y[peak]))
             if all(

@@ -91,8 +91,8 @@ class Surface:
         ticks = []
         for value in (-EXTENT, 0, EXTENT):
             label = str(value).replace("-", "−")
-            ticks.append(_caption(label, _project(np.array([value, -EXTENT - 0.6, 0]))))
-            ticks.append(_caption(label, _project(np.array([-EXTENT - 0.4, value - 0.3, 0]))))
+            ticks.append(_caption(label, _project(np.array([value, -EXTENT - 0.7, 0]))))
+            ticks.append(_caption(label, _project(np.array([-EXTENT - 0.5, value, 0]))))
         return [*ticks, _caption("100%", _project(np.array([-EXTENT - 0.5, EXTENT, 1])))]
 
 

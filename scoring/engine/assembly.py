@@ -68,7 +68,11 @@ def assemble(ratings: Ratings, options: Options, fitted: Fitted) -> Result:
         linked_groups=int(groups.max()),
         extra_markings=_extra_markings(ratings, problem.marks, groups),
         calibration=calibration.to_json() | {"sitting": sitting} if convergence.converged else {},
-        measurement=measure(work, scores, options.seed) if convergence.converged else Measurement(),
+        measurement=(
+            measure(work, scores, answers.positions, options.seed)
+            if convergence.converged
+            else Measurement()
+        ),
     )
 
 

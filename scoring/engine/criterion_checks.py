@@ -23,7 +23,7 @@ from scoring.engine.measurements import (
 
 _FEWEST_EXAMINEES = 15
 _NEARLY_ALL = 0.95
-_CLEAR, _CLEAR_AMONG_MANY, _LIKELY = 2.5, 3.0, 1.645
+_CLEAR, _CLEAR_AMONG_MANY, _LIKELY = 2.5, 3.0, 2.0
 """In standard errors."""
 _NEGLIGIBLE = 0.1
 _PRIOR_MARKS = 2
@@ -46,10 +46,12 @@ class Correlation(NamedTuple):
 
 def _correlation(products: Floats, pairs: Floats) -> Correlation:
     """From sums with a row for each examinee, who is the unit of the standard error."""
-    total = np.where(np.sum(pairs > 0, 0) >= _FEWEST_EXAMINEES, pairs.sum(0), np.nan)
+    examinees = np.sum(pairs > 0, 0)
+    total = np.where(examinees >= _FEWEST_EXAMINEES, pairs.sum(0), np.nan)
     value = products.sum(0) / total
     error = np.sqrt(np.sum((products - value * pairs) ** 2, 0)) / total
-    return Correlation(value, np.maximum(error, 1e-9))
+    # A standard error that is itself estimated from few people is too often too small.
+    return Correlation(value, np.maximum(error * (1 + 3 / np.maximum(examinees, 1)), 1e-9))
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,8 +1,8 @@
 """How well the rubric measures the examinees, as a run returns it. NaN is blank.
 
-A criterion's *position* is its loadings times the abilities, in logits. The *ruler* is the mean of
-the criteria's positions, each weighted by the points that it is worth. Curves are the average
-rater's, on the average task.
+A criterion's *position* is the quality of a script on it, in logits: its loadings times the
+abilities, with the script's own effects. The *ruler* is the mean of the positions, each weighted by
+the points that it is worth. Curves are the average rater's, on the average task.
 """
 
 import math
@@ -87,8 +87,6 @@ class CriterionCheck:
 
 @dataclass(frozen=True, eq=False)
 class Ruler:
-    direction: Floats
-    """An examinee's place is their abilities times this."""
     places: Floats
     totals: Floats
     """The expected total at each place, over the tasks that everybody must take, if any."""
@@ -102,6 +100,8 @@ class Ruler:
 class Profiles:
     """A row for each examinee."""
 
+    place: Floats
+    """On the ruler."""
     given: Floats
     """The mean of the marks on each criterion."""
     marks: Estimates
@@ -110,8 +110,8 @@ class Profiles:
     """The posterior standard deviation of each ability."""
 
 
-_NO_RULER = Ruler(*[_NOTHING] * 5)
-_NO_PROFILES = Profiles(_NOTHING, Estimates(*[_NOTHING] * 3), _NOTHING)
+_NO_RULER = Ruler(*[_NOTHING] * 4)
+_NO_PROFILES = Profiles(_NOTHING, _NOTHING, Estimates(*[_NOTHING] * 3), _NOTHING)
 
 
 @dataclass(frozen=True, eq=False)

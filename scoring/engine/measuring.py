@@ -5,7 +5,7 @@ import math
 import numpy as np
 from scipy.special import gammaincinv
 
-from evenmark.arrays import Integers
+from evenmark.arrays import Floats, Integers
 from scoring.engine.criterion_checks import check_criteria
 from scoring.engine.kernels.structures import Curves
 from scoring.engine.measurements import BLURRED, UNUSED, LevelCheck, Measurement
@@ -21,7 +21,8 @@ _MARKS_A_LEVEL = 10
 """With fewer, a level may well go unused by chance."""
 
 
-def measure(work: Work, scores: Scores, seed: int) -> Measurement:
+def measure(work: Work, scores: Scores, positions: Floats, seed: int) -> Measurement:
+    """`positions` are those of `Work.answer`."""
     calibration, raters = work.calibration, work.raters
     curves, heard = calibration.curves, work.marks.where(~raters.is_set_aside[work.marks.rater])
     levels = calibration.scales.levels(heard)
@@ -34,7 +35,7 @@ def measure(work: Work, scores: Scores, seed: int) -> Measurement:
     severity = raters.severity - calibration.average_raters[0][raters.group]
     severity = np.where(is_compared, severity, np.nan)
     ruler, criterion_curves = ruler_of(work, severity)
-    profiles = profiles_of(work)
+    profiles = profiles_of(work, positions[:, 2])
     return Measurement(
         curves=criterion_curves,
         levels=tuple(_check_levels(curves, j, own) for j, own in enumerate(counts)),

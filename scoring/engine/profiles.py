@@ -8,6 +8,7 @@ from scipy.special import logit
 from assessment.ratings import Criterion, Rubric, Task
 from evenmark.arrays import Floats, sums_by
 from scoring.engine.diagnoses import Estimates
+from scoring.engine.fit_statistics import ratio
 from scoring.engine.kernels.structures import MARKING
 from scoring.engine.kernels.totals import Questions
 from scoring.engine.marks import run_numbers, run_starts
@@ -46,8 +47,11 @@ def _with_probes(work: Work) -> Work:
     return replace(work, calibration=calibration, marks=replace(work.marks, rubric=rubric))
 
 
-def profiles_of(work: Work) -> Profiles:
-    """A criterion is averaged over the tasks on which it was marked, by their weights."""
+def profiles_of(work: Work, positions: Floats) -> Profiles:
+    """A criterion is averaged over the tasks on which it was marked, by their weights.
+
+    `positions` has the estimated position of each mark's cell.
+    """
     marks, calibration, raw = work.marks, work.calibration, RawScores.of(work.marks)
     people, tasks, criteria = raw.marked.shape
     columns = criteria + calibration.curves.loadings.shape[1]
@@ -82,8 +86,11 @@ def profiles_of(work: Work) -> Profiles:
     points, whole = (
         sums_by(cell, each, people * criteria) for each in (shares * marks.score, shares)
     )
+    worth = shares * (marks.criterion_weights * marks.criterion_ranges + 1e-12)[marks.criterion]
+    place = ratio(*(sums_by(marks.examinee, each, people) for each in (worth * positions, worth)))
     return Profiles(
-        given=_small((points / np.where(whole > 0, whole, np.nan)).reshape(people, criteria)),
+        place=_small(place),
+        given=_small(ratio(points, whole).reshape(people, criteria)),
         marks=Estimates(*map(_small, (mean, np.minimum(lower, mean), np.maximum(upper, mean)))),
         theta_error=_small(width / _PROBE_SLOPE / (2 * NORMAL_MARGIN)),
     )

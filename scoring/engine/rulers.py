@@ -8,9 +8,11 @@ from scoring.engine.kernels.structures import CELL, MARKING, SCRIPT, Curves
 from scoring.engine.measurements import CriterionCurves, Ruler
 from scoring.engine.work import Work, terms
 
-_GRID = np.linspace(-1, 1, 81)
+_POINTS, _POINTS_A_LEVEL = 61, 4
 _WIDEST = 4.3
 """In standard deviations of ability: the corner of a response surface that spans ±3 in each."""
+_SHORTEST = 6.0
+"""The ruler runs at least this many logits each way, however alike the examinees are."""
 _STEP = 0.05
 
 
@@ -37,12 +39,14 @@ def ruler_of(work: Work, severity: Floats) -> tuple[Ruler, tuple[CriterionCurves
     required = np.array([not task.optional for task in marks.rubric.tasks])
     weights = marks.task_weights[:, None] * marks.task_criteria * marks.criterion_weights
     worth = weights.sum(0) * marks.criterion_ranges + 1e-12
-    direction = worth @ curves.loadings / worth.sum()
-    paces = curves.loadings @ direction / (direction @ direction)
-    places = _GRID * max(_WIDEST * float(np.linalg.norm(direction)), 3.0)
+    worth, variances = worth / worth.sum(), curves.spreads**2
+    with_ruler = (curves.loadings @ curves.loadings.T + variances[SCRIPT]) @ worth
+    variance = float(worth @ with_ruler)
+    paces = with_ruler / variance
+    grid = np.linspace(-1, 1, _POINTS + _POINTS_A_LEVEL * int(curves.level_counts.max()))
+    places = grid * max(_WIDEST * variance**0.5, _SHORTEST)
 
-    variances = curves.spreads**2
-    unexplained = np.diag(work.calibration.cell_covariance) - paces**2 * (direction @ direction)
+    unexplained = np.diag(work.calibration.cell_covariance) - paces**2 * variance
     noises = np.sqrt(np.maximum(unexplained, 0) + variances[MARKING])
     totals, found = np.zeros(len(places)), []
     own = np.stack([_information(curves, j, pace * places) for j, pace in enumerate(paces)])
@@ -52,12 +56,12 @@ def ruler_of(work: Work, severity: Floats) -> tuple[Ruler, tuple[CriterionCurves
             mark = chances_at(curves, j, at, noises[j]) @ curves.level_values[j, :count]
             totals += weights[task, j] * mark
         furthest = np.abs(curves.thresholds[j]).max() + 3 / curves.discriminations[j]
-        positions = _GRID * max(_WIDEST * np.linalg.norm(curves.loadings[j]), furthest)
+        positions = grid * max(_WIDEST * np.linalg.norm(curves.loadings[j]), furthest)
         chances, information = chances_at(curves, j, positions), pace**2 * own[j]
         found.append(CriterionCurves(positions, chances, float(pace), information))
 
-    # Each mark has its cell's own effect, and all of a marking's share the script's and the halo.
-    apart, common = own / (1 + own * variances[CELL]), variances[SCRIPT] + variances[MARKING]
+    # Each mark has its cell's own effect, and all of a marking's share its halo.
+    apart, common = own / (1 + own * variances[CELL]), variances[MARKING]
     whole = np.mean(
         [
             paces[used] ** 2 @ apart[used]
@@ -66,4 +70,4 @@ def ruler_of(work: Work, severity: Floats) -> tuple[Ruler, tuple[CriterionCurves
         ],
         axis=0,
     )
-    return Ruler(direction, places, totals, whole, severity), tuple(found)
+    return Ruler(places, totals, whole, severity), tuple(found)

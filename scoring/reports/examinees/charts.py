@@ -39,7 +39,7 @@ def ability_scatters(result: Result) -> list[Plot]:
 
 def wright_map(result: Result) -> StripChart:
     found, tasks = result.measurement, result.rubric.tasks
-    ruler, places = found.ruler, result.scores.theta @ found.ruler.direction
+    ruler, places = found.ruler, found.profiles.place
     cuts = [
         criterion.thresholds / max(curves.pace, 1e-3)
         for criterion, curves in zip(result.criteria, found.curves, strict=True)

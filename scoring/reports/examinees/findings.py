@@ -83,8 +83,8 @@ def _one_more_rater(result: Result) -> Finding | None:
     )
     scripts = len(np.unique(lines.examinee * np.int64(len(result.rubric.tasks)) + lines.task))
     title = _("One more rater a script would narrow the margin from %(now)s to %(then)s points") % {
-        "now": in_points(result, margin(result, now)),
-        "then": in_points(result, margin(result, then)),
+        "now": number(margin(result, now)),
+        "then": number(margin(result, then)),
     }
     sentences = (
         _("Reliability would go from %(now)s to %(then)s.")

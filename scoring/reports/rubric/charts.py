@@ -3,32 +3,49 @@
 import numpy as np
 from django.utils.translation import gettext as _
 
+from evenmark.arrays import Floats
 from evenmark.charts.axes import Axis
 from evenmark.charts.lines import LineChart, Series
 from evenmark.charts.surfaces import Surface
 from scoring.engine.results import Result
+from scoring.reports.facts import in_points
 from scoring.reports.rubric.dimensions import dimension_names
 from scoring.reports.texts import listed, number
 
+_NEAR_BEST, _SURE = 0.8, 0.9
 
-def choice_chart(result: Result) -> LineChart | None:
-    """Figure 2 of the paper. The three criteria lie far apart, so each is drawn from its least."""
+
+def choice_charts(result: Result) -> list[LineChart]:
+    """Figure 2 of the paper. Our criterion moves far less than its two, so it has its own axes."""
     if len(result.candidates) < 2:
-        return None
+        return []
     tried = np.array([each.dimensions for each in result.candidates], float)
-    values = np.array([(each.criterion, each.aic, each.bic) for each in result.candidates])
-    values -= values.min(0)
-    ours, aic, bic = (number(each, 0) for each in tried[values.argmin(0)])
-    names = (_("Marginal BIC (Evenmark)"), _("AIC"), _("BIC"))
-    return LineChart(
-        _("How many dimensions?"),
-        _("Lower is better. Marginal BIC prefers %(ours)s, AIC %(aic)s and BIC %(bic)s.")
-        % {"ours": ours, "aic": aic, "bic": bic},
-        Axis(_("Dimensions"), tuple(tried.tolist())),
-        Axis.linear(_("Excess over its lowest value"), values, steps=5),
-        [Series(name, tried, each) for name, each in zip(names, values.T, strict=True)],
-        with_dots=True,
-    )
+    values = np.array([(each.criterion, each.aic, each.bic) for each in result.candidates]).T
+    values -= values.min(1, keepdims=True)
+    ours, aic, bic = (number(each, 0) for each in tried[values.argmin(1)])
+
+    def chart(title: str, description: str, lines: dict[str, Floats]) -> LineChart:
+        return LineChart(
+            title,
+            description,
+            Axis(_("Dimensions"), tuple(tried.tolist())),
+            Axis.linear(_("Excess over its lowest value"), list(lines.values()), steps=5),
+            [Series(name, tried, each) for name, each in lines.items()],
+            with_dots=True,
+        )
+
+    return [
+        chart(
+            _("Evenmark’s criterion"),
+            _("Lower is better, and it is lowest at %(number)s.") % {"number": ours},
+            {_("Marginal BIC"): values[0]},
+        ),
+        chart(
+            _("Yagi and Uto’s criteria"),
+            _("AIC is lowest at %(aic)s, and BIC at %(bic)s.") % {"aic": aic, "bic": bic},
+            {_("AIC"): values[1], _("BIC"): values[2]},
+        ),
+    ]
 
 
 def level_names(result: Result, criterion: int) -> list[str]:
@@ -37,10 +54,11 @@ def level_names(result: Result, criterion: int) -> list[str]:
 
 def category_chart(result: Result, criterion: int) -> LineChart:
     curves = result.measurement.curves[criterion]
+    changing = curves.positions[curves.chances.max(1) < _SURE]
     return LineChart(
         _("Category curves"),
         _("How often an average rater gives each level. A level that works has a hill of its own."),
-        Axis.linear(_("Quality on this criterion, in logits"), curves.positions, steps=8),
+        Axis.linear(_("Quality on this criterion, in logits"), changing, steps=8),
         Axis(_("Chance, in %"), (0, 25, 50, 75, 100)),
         [
             Series(name, curves.positions, 100 * chances)
@@ -99,20 +117,19 @@ def whole_information_charts(result: Result) -> list[LineChart]:
     if not np.allclose(plain, ruler.information):
         series.append(Series(_("Its criteria, simply added"), ruler.places, plain))
     height = Axis.linear(_("Information"), [0, plain.max()], steps=5)
-    best = number(float(ruler.totals[ruler.information.argmax()]), 1)
+    best = ruler.totals[ruler.information >= _NEAR_BEST * ruler.information.max()]
     return [
         LineChart(
             _("Where the rubric tells examinees apart"),
-            _("A marking tells most about examinees near %(points)s points.") % {"points": best},
+            _("A marking tells most about examinees between %(lower)s and %(upper)s points.")
+            % {"lower": in_points(result, best[0]), "upper": in_points(result, best[-1])},
             Axis.linear(_("Total score, in points"), ruler.totals),
             height,
             [each._replace(x=ruler.totals) for each in series],
         ),
         LineChart(
             _("The same, in logits"),
-            _(
-                "A marking’s marks share one impression, so they tell less than their sum."
-            ),
+            _("A marking’s marks share one impression, so they tell less than their sum."),
             Axis.linear(ruler_title(), ruler.places, steps=8),
             height,
             series,

@@ -10,7 +10,7 @@ from scoring.engine.results import Result
 NO_DIMENSION = -1
 DEFINING_SHARE = 0.6
 """Of a criterion's squared loadings. Below it, the criterion is shared among the dimensions."""
-_SAME_CONGRUENCE, _SAME_SHARES = 0.95, 0.3
+_SAME_CONGRUENCE, _SAME_SHARES, _SAME_PATTERN = 0.95, 0.3, 0.8
 
 
 def loadings_of(result: Result) -> Floats:
@@ -48,15 +48,24 @@ def defining_criteria(result: Result) -> list[list[str]]:
 def same_dimension(before: Floats, dimension: int, now: Floats) -> int | None:
     """Where a dimension of earlier loadings is among those of the same criteria now, if it is.
 
-    Positive loadings are always fairly congruent, so each criterion must also keep its share in it.
+    Positive loadings are always fairly congruent. So each criterion must also keep its share in the
+    dimension, and the same criteria must have the larger shares.
     """
     if before.shape != now.shape:
         return None
-    congruence = (
-        before.T @ now / np.outer(*(np.linalg.norm(each, axis=0) for each in (before, now)))
-    )
+    congruence = _cosines(before, now)
     nearest = int(congruence[dimension].argmax())
-    moved = np.abs(shares(before)[:, dimension] - shares(now)[:, nearest]).max()
-    is_mutual = congruence[:, nearest].argmax() == dimension
-    is_same = congruence[dimension, nearest] >= _SAME_CONGRUENCE and moved <= _SAME_SHARES
-    return nearest if is_mutual and is_same else None
+    old, new = shares(before)[:, [dimension]], shares(now)[:, [nearest]]
+    is_same = (
+        congruence[:, nearest].argmax() == dimension
+        and congruence[dimension, nearest] >= _SAME_CONGRUENCE
+        and np.abs(old - new).max() <= _SAME_SHARES
+        and (now.shape[1] == 1 or _cosines(old - old.mean(), new - new.mean()) >= _SAME_PATTERN)
+    )
+    return nearest if is_same else None
+
+
+def _cosines(one: Floats, other: Floats) -> Floats:
+    """Between each column of one and each of the other."""
+    lengths = np.outer(np.linalg.norm(one, axis=0), np.linalg.norm(other, axis=0))
+    return np.asarray(one.T @ other / (lengths + 1e-300))

@@ -19,7 +19,8 @@ from scoring.engine.results import Result
 from scoring.reports.findings.values import Finding
 from scoring.reports.texts import listed, number
 
-TOO_FINE = "too fine"
+TOO_FINE, MISFIT = "too fine", "misfit"
+_MISFIT_FROM, _FEWEST_MARKS_FOR_FIT = 1.5, 100
 _MOST_NAMED_LEVELS, _MOST_NAMED_CRITERIA = 2, 6
 _SMALL_EXAM = 100
 
@@ -62,6 +63,13 @@ def _wording() -> dict[str, tuple[str, str]]:
                 "Keep them in the total if that is what you mean to reward."
             ),
         ),
+        MISFIT: (
+            _("Marks scatter more than expected"),
+            _(
+                "Raters depart from each other here more than the rest of their marking would "
+                "suggest. Agree on some example scripts, or split it if it asks for two things."
+            ),
+        ),
         BLURRED: (
             _("Levels that raters cannot tell from their neighbours"),
             _(
@@ -98,6 +106,9 @@ def faults_of(result: Result, criterion: int) -> list[str]:
     if verdict not in ("", APART):
         return [verdict]
     faults = [verdict] if verdict else []
+    fit = result.diagnosis.criterion_fit
+    if fit.infit[criterion] > _MISFIT_FROM and fit.marks[criterion] >= _FEWEST_MARKS_FOR_FIT:
+        faults.append(MISFIT)
     if blurred := _levels_with(result, criterion, BLURRED):
         faults.append(TOO_FINE if len(blurred) > _MOST_NAMED_LEVELS else BLURRED)
     if _levels_with(result, criterion, UNUSED):
@@ -130,7 +141,7 @@ def fault_findings(result: Result) -> list[Finding]:
         else:
             title = _("%(fault)s: %(criteria)s") % {"fault": title, "criteria": names}
         level: Literal["note", "caution"] = "caution"
-        if fault in (APART, TOO_FINE, UNUSED):
+        if fault in (APART, MISFIT, TOO_FINE, UNUSED):
             level = "note"
         findings.append(Finding(fault, level, title, (*details, advice)))
     return findings or [_no_fault(result)]
@@ -152,7 +163,7 @@ def _no_fault(result: Result) -> Finding:
 def information_shares(result: Result) -> Floats:
     """Each criterion's share of what the marks tell, averaged over the examinees' places."""
     found = result.measurement
-    places = result.scores.theta[result.scores.linked_group > 0] @ found.ruler.direction
+    places = found.profiles.place[result.scores.linked_group > 0]
     means = np.array(
         [np.interp(places, found.ruler.places, c.information).mean() for c in found.curves]
     )

@@ -69,8 +69,8 @@ class RubricReport:
         return structure.intended_grid(self.result)
 
     @cached_property
-    def choice_chart(self) -> LineChart | None:
-        return charts.choice_chart(self.result)
+    def choice_charts(self) -> list[LineChart]:
+        return charts.choice_charts(self.result)
 
     @property
     def information_charts(self) -> list[LineChart]:

@@ -20,6 +20,8 @@ from scoring.reports.texts import listed
 def dimensions_finding(result: Result) -> Finding:
     if result.dimensions == 1:
         return _one_dimension(result)
+    if not any(defining_criteria(result)):
+        return _blended(result)
     title = ngettext(
         "The criteria measure %(count)s ability",
         "The criteria measure %(count)s different abilities",
@@ -41,6 +43,23 @@ def dimensions_finding(result: Result) -> Finding:
         _("An examinee can be strong in one and weak in another. The grade adds them.")
     )
     return Finding("dimensions", "note", title % {"count": result.dimensions}, tuple(sentences))
+
+
+def _blended(result: Result) -> Finding:
+    sentences = [
+        _("The model has %(count)s dimensions, but no criterion belongs mainly to one of them.")
+        % {"count": result.dimensions}
+    ]
+    leaning = shares(loadings_of(result)).argmax(0).tolist()
+    sentences += [
+        _("%(criterion)s leans most towards “%(dimension)s”.")
+        % {"criterion": result.criteria[j].name, "dimension": name}
+        for j, name in zip(leaning, dimension_names(result), strict=True)
+    ]
+    sentences.append(_("One total sums up an examinee well."))
+    return Finding(
+        "dimensions", "note", _("The criteria measure nearly the same"), tuple(sentences)
+    )
 
 
 def _one_dimension(result: Result) -> Finding:

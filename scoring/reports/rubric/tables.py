@@ -86,7 +86,7 @@ def _profiles(result: Result) -> Columns:
     found, fit, theta = result.measurement, result.diagnosis.examinee_fit, result.scores.theta
     columns: dict[str, list[Cell]] = {
         "examinee": list(result.scores.examinees),
-        "ruler": cells(theta @ found.ruler.direction),
+        "ruler": _hundredths(found.profiles.place),
         "infit": cells(fit.infit),
         "outfit": cells(fit.outfit),
     }
