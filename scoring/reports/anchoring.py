@@ -8,14 +8,13 @@ from django.utils.translation import gettext as _
 
 from evenmark.tables import Cell
 from scoring.engine.anchoring.values import Anchoring, Displacements
+from scoring.engine.measurements import NORMAL_MARGIN
 from scoring.engine.results import Result
 from scoring.reports.facts import point_decimals
 from scoring.reports.findings import Finding
 from scoring.reports.findings.anchoring import anchored
 from scoring.reports.listing import Column, Listing
 from scoring.reports.texts import names, numbers, phrases
-
-_NINETY = 1.6448536
 
 
 @dataclass(frozen=True)
@@ -53,7 +52,7 @@ class AnchorReport:
         self, caption: str, heading: str, moved: Displacements, columns: list[Column]
     ) -> Listing:
         decimals = point_decimals(self.result)
-        margin = _NINETY * moved.error * moved.points_in_a_logit
+        margin = NORMAL_MARGIN * moved.error * moved.points_in_a_logit
         fields = {
             "name": names(moved.names),
             "markings": numbers(moved.markings, 0),

@@ -49,7 +49,7 @@ def displacements(fitting: Fitting, ids: tuple[str, ...]) -> tuple[Displacements
 
     counts = np.bincount(marks.criterion, minlength=len(fitting.criteria))
     used = np.flatnonzero((counts > 0) & (curves.level_counts > 1))
-    slopes = [fitting.pairs.slope_along(curves.thresholds, j, lambda: work) for j in used]
+    slopes = [fitting.pairs.slope_along(curves.thresholds, j, lambda: work) for j in used.tolist()]
     precision = _left_over(fitting, fitting.criteria[used])
     # The thresholds' own errors are not saved. They are as this sitting's, for the earlier size.
     examinees = len(np.unique(marks.examinee))

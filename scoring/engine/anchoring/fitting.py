@@ -49,7 +49,7 @@ class Fitting:
         self.free: Integers = np.concatenate(
             [self.raters[self.is_measured], self.tasks[self.new_tasks], self.means, self.cohorts]
         )
-        self._lifts = np.zeros(len(self.cohorts))
+        self._lifts: Floats = np.zeros(len(self.cohorts))
         self._start = self._shifts()
         self._prior = self._prior_precision()
         self.slope, self.precision = np.zeros(ends[-1]), self._prior

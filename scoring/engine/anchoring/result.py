@@ -20,7 +20,7 @@ from scoring.engine.checks import check_marks, check_options
 from scoring.engine.diagnoses import Estimates
 from scoring.engine.kernels.structures import MARKING
 from scoring.engine.marks import Marks
-from scoring.engine.measurements import Separation
+from scoring.engine.measurements import NORMAL_MARGIN, Separation
 from scoring.engine.models import model_for
 from scoring.engine.options import Options
 from scoring.engine.problem import Problem
@@ -29,8 +29,6 @@ from scoring.engine.raw import RawScores
 from scoring.engine.reach import Reaches
 from scoring.engine.results import Convergence, Result, Spread
 from scoring.engine.work import Work
-
-_NINETY = 1.6448536
 
 
 def fit_anchored(
@@ -87,16 +85,18 @@ def _on_the_scale(result: Result, sitting: Sitting) -> Result:
     """With abilities, and all that is measured along them, unfolded."""
     mean, spread, found = sitting.ability_mean, sitting.spread, result.measurement
     if found:
-        direction, lifts = found.ruler.direction / spread, sitting.anchor.curves.loadings @ mean
-        places = found.ruler.places + direction @ mean
+        lifts, profiles = sitting.anchor.curves.loadings @ mean, found.profiles
+        along = lifts.sum() / sum(each.pace for each in found.curves)
         found = replace(
             found,
             curves=tuple(
                 replace(each, positions=each.positions + lift)
                 for each, lift in zip(found.curves, lifts, strict=True)
             ),
-            ruler=replace(found.ruler, direction=direction, places=places),
-            profiles=replace(found.profiles, theta_error=found.profiles.theta_error * spread),
+            ruler=replace(found.ruler, places=found.ruler.places + along),
+            profiles=replace(
+                profiles, place=profiles.place + along, theta_error=profiles.theta_error * spread
+            ),
             dimensions=tuple(
                 Separation(each.spread * spread, each.error * spread) for each in found.dimensions
             ),
@@ -137,7 +137,7 @@ def _anchoring(fitting: Fitting, anchor: Anchor, ids: tuple[str, ...], errors: F
 
 
 def _normal(mean: Floats, variance: Floats) -> Estimates:
-    margin = _NINETY * np.sqrt(variance)
+    margin = NORMAL_MARGIN * np.sqrt(variance)
     return Estimates(mean, mean - margin, mean + margin)
 
 

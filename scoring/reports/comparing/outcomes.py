@@ -35,7 +35,7 @@ def sittings(pair: Pairing) -> Finding | None:
         a, b = (pair.written(each.mean()) + "%" * pair.in_percent for each in everyone)
         means = _("The mean score is %(a)s in %(first)s, and %(b)s in %(second)s.")
         sentences.append(means % {"a": a, "b": b, **_runs(pair)})
-    if pair.kind != grading.RAW and pair.first.scale_id == pair.second.scale_id != "":
+    if pair.kind != grading.RAW and pair.on_one_scale:
         sentences.append(_("Both are on one scale, so the difference allows for the raters."))
     else:
         sentences.append(
@@ -67,8 +67,8 @@ def scores(pair: Pairing) -> Finding | None:
     if not len(moved):
         return Finding("scores", "note", _("No score moves"), (kinds[pair.kind],))
     figures = {
-        "up": count(np.sum(change[moved] > 0)),
-        "down": count(np.sum(change[moved] < 0)),
+        "up": count(np.count_nonzero(change[moved] > 0)),
+        "down": count(np.count_nonzero(change[moved] < 0)),
         "mean": pair.written(float(np.nanmean(change)), signed=True),
         "size": pair.written(float(np.abs(change[moved]).mean())),
         "names": listed(
@@ -141,8 +141,8 @@ def raters(pair: Pairing) -> Finding | None:
     if not np.isfinite(change).any():
         return None
     changed = _largest(change, pair.rater_has_changed)
-    harder = _("%(name)s marks %(points)s points harder in %(second)s, against the other raters.")
-    kinder = _("%(name)s marks %(points)s points more kindly in %(second)s, against the others.")
+    harder = _("%(name)s marks %(points)s points harder in %(second)s.")
+    kinder = _("%(name)s marks %(points)s points more kindly in %(second)s.")
     sentences = tuple(
         (harder if change[n] > 0 else kinder)
         % {"name": pair.raters[n], "points": pair.written(abs(change[n])), **_runs(pair)}

@@ -78,8 +78,7 @@ class Comparison:
     @cached_property
     def listings(self) -> list[Listing]:
         pair, decimals = self.pair, self.pair.decimals
-        order = np.lexsort([-np.abs(pair.change), ~pair.has_new_result])
-        order = order[pair.is_shared[order]]
+        order = np.flatnonzero(pair.is_shared)
         people = [
             *self._both(_("Score in %(run)s"), pair.scores[:, order], 2),
             (_("Change"), numbers(pair.change[order], 2, signed=True)),
@@ -93,7 +92,7 @@ class Comparison:
         raters = [
             *self._both(_("Markings in %(run)s"), pair.rater_figures[0], 0),
             *self._both(_("Points harder in %(run)s"), pair.rater_figures[1], decimals),
-            (_("Change, against the others"), numbers(pair.rater_change, decimals, signed=True)),
+            (_("Change"), numbers(pair.rater_change, decimals, signed=True)),
         ]
         criteria = [
             *self._both(_("Mean mark in %(run)s"), pair.criterion_figures[0], 2),

@@ -44,6 +44,11 @@ class Pairing:
         return self.first.score_range != self.second.score_range
 
     @property
+    def on_one_scale(self) -> bool:
+        """One is anchored to the other, or both to a third."""
+        return self.first.scale_id == self.second.scale_id != ""
+
+    @property
     def decimals(self) -> int:
         return 2 if self.first.span < SHORT_SCALE and not self.in_percent else 1
 
@@ -115,12 +120,15 @@ class Pairing:
 
     @cached_property
     def rater_change(self) -> Floats:
-        """Less the middle change, since each run has its own average rater. Blank if the scales
-        differ, or fewer than two raters are in both."""
+        """Where the runs measure against different raters, it is less the middle change.
+
+        Blank if their points differ, or fewer than two raters are in both.
+        """
         change = np.diff(self.rater_figures[1], axis=0)[0]
         if self.in_percent or np.isfinite(change).sum() < 2:
             return np.asarray(change * np.nan)
-        return np.asarray(change - np.nanmedian(change))
+        is_direct = self.on_one_scale and not any(s.options["reference_rater"] for s in self.sides)
+        return np.asarray(change if is_direct else change - np.nanmedian(change))
 
     @cached_property
     def rater_has_changed(self) -> Booleans:

@@ -34,8 +34,8 @@ def _scale(result: Result, found: Anchoring) -> Finding:
     sizes = {"points": abs(gain), "near": near, "far": far, "lower": -lower, "upper": upper}
     held = found.raters.names
     sentences = [
-        _("Here, “the average rater” is the one who set that scale."),
         change % {name: in_points(result, size) for name, size in sizes.items()},
+        _("Here, “the average rater” is that of the sitting that set the scale."),
         ngettext(
             "%(count)s returning rater carries the scale: %(raters)s.",
             "%(count)s returning raters carry the scale: %(raters)s.",
@@ -98,12 +98,8 @@ def _displaced_criteria(result: Result, found: Anchoring) -> Finding | None:
     sentences = _changes(
         result,
         found.criteria,
-        _(
-            "%(name)s earns %(points)s points less than before, against the other criteria."
-        ),
-        _(
-            "%(name)s earns %(points)s points more than before, against the other criteria."
-        ),
+        _("%(name)s earns %(points)s points less than before, against the other criteria."),
+        _("%(name)s earns %(points)s points more than before, against the other criteria."),
     )
     advice = _(
         "The teaching may have changed, or how the criterion is read. If it is the reading, the "

@@ -89,6 +89,6 @@ def test_unconverged_run_is_compared_by_raw_scores_alone():
 
 
 def test_rater_who_changed_stands_out_from_a_shift_of_the_average(years):
-    found = said(side("A", years.earlier), side("B", years.freed))
+    found = said(side("A", years.earlier), side("B", years.freed, scale_id="other"))
     assert found["raters"].startswith("1 rater differs. r0001 marks")
     assert "Anchored to: None in A, and Last year in B." in found["options"]

@@ -97,11 +97,15 @@ def test_lone_returning_rater_cannot_be_checked_and_that_is_said(years):
 
 
 def test_new_rater_who_shares_no_script_needs_random_allocation(years):
-    ratings = later([0, 6], markings=own_classes())[1]
+    panel = Panel.of(3, harsher=1.5)
+    truth, ratings = panel.sit([0, 6], markings=own_classes())
     with pytest.raises(InputError, match="No shared script links “r0006”"):
         anchored(ratings, years.earlier.calibration)
     dealt = anchored(ratings, years.earlier.calibration, random_allocation=True)
-    assert dealt.raters.severity.lower[1] > 0
+    # Whatever luck the dealing had is taken for severity.
+    luck = (truth.theta[60:].mean() - truth.theta[:60].mean()) * truth.loadings.mean()
+    apart = truth.severity[6] - truth.severity[0] - luck
+    assert np.diff(dealt.raters.severity.mean)[0] == pytest.approx(apart, abs=0.5)
 
 
 def test_new_task_is_measured_beside_an_earlier_one(years):
