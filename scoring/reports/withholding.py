@@ -1,6 +1,6 @@
 """What an unconverged fit must not be taken to have measured."""
 
-from dataclasses import is_dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -66,9 +66,9 @@ def _without(part: Any, *names: str) -> Any:
 
 
 def _emptied(part: Any) -> Any:
-    if not is_dataclass(part):
+    if isinstance(part, (tuple, np.ndarray)):
         return part[:0]
-    return type(part)(*map(_emptied, vars(part).values()))
+    return replace(part, **{name: _emptied(each) for name, each in vars(part).items()})
 
 
 def _blank(estimates: Estimates) -> Estimates:

@@ -167,7 +167,7 @@ def _severity(portrait: Portrait, flag: str) -> Point:
         flag,
         "note",
         title % {"points": number(abs(portrait.severity_points.mean), portrait.decimals)},
-        _("Adjusted scores already allow for this, so nothing needs marking again."),
+        _("Adjusted scores already allow for this."),
         _("Before the next exam, mark a few sample scripts together to agree on the standard."),
         _("Before the next exam, it may help to compare a few sample scripts with a colleague."),
     )

@@ -1,12 +1,12 @@
 """Which of the raters' biases on a criterion or a task are worth pointing out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 from scipy.special import stdtr
 
-from evenmark.arrays import Booleans, Floats, Integers
+from evenmark.arrays import Booleans, Floats, Integers, sums_by
 from scoring.engine.diagnoses import Biases
 from scoring.engine.results import Result
 from scoring.reports.facts import compared_raters, script_ranges, shared_scripts
@@ -42,13 +42,16 @@ class JudgedBiases:
     @classmethod
     def of(cls, result: Result) -> Self:
         rubric, diagnosis = result.rubric, result.diagnosis
-        kinds = (diagnosis.criterion_biases, diagnosis.task_biases)
+        ranges = np.array([each.maximum - each.minimum for each in rubric.criteria])
+        kinds = (
+            _centred(diagnosis.criterion_biases, ranges),
+            _centred(diagnosis.task_biases, script_ranges(result)),
+        )
         marks_a_marking = np.array([len(task.criteria) for task in rubric.tasks])
         markings = (kinds[0].marks, -(-kinds[1].marks // marks_a_marking[kinds[1].part]))
         compares = [np.bincount(each.rater)[each.rater] > 1 for each in kinds]
         chances = [_chance(result, *each) for each in zip(kinds, markings, compares, strict=True)]
         comparisons = sum(np.count_nonzero(np.isfinite(each)) for each in chances)
-        ranges = np.array([each.maximum - each.minimum for each in rubric.criteria])
         least = (
             CRITERION_BIAS_THAT_MATTERS * ranges,
             TASK_BIAS_THAT_MATTERS * script_ranges(result),
@@ -71,6 +74,18 @@ class JudgedBiases:
         return np.union1d(
             *(each.biases.rater[each.notable] for each in (self.criteria, self.tasks))
         )
+
+
+def _centred(biases: Biases, ranges: Floats) -> Biases:
+    """Less what a rater's parts have in common, which is severity that the fit left over."""
+    rater, own_range = biases.rater, np.maximum(ranges, 1e-12)[biases.part]
+
+    def common(values: Floats, weights: Floats) -> Floats:
+        return np.asarray(sums_by(rater, values * weights)[rater] / sums_by(rater, weights)[rater])
+
+    share = common(biases.points / own_range, biases.marks * own_range)
+    size = biases.size - common(biases.size, biases.error**-2)
+    return replace(biases, size=size, points=biases.points - share * own_range)
 
 
 def _chance(result: Result, biases: Biases, markings: Integers, compares: Booleans) -> Floats:

@@ -141,5 +141,5 @@ def _no_halo(portrait: Portrait) -> str:
 
 def _no_drift(portrait: Portrait) -> str:
     return _too_few_shared(portrait) or _(
-        "Too few of the markings have times that put them in order."
+        "The markings have no times, or too few to put them in order."
     )

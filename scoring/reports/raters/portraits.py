@@ -111,7 +111,9 @@ class Portraits:
             Leaning(
                 judged.names[biases.part[row]],
                 int(judged.markings[row]),
-                *map(float, (-biases.points[row], -biases.size[row], biases.error[row])),
+                points_harder=-float(biases.points[row]),
+                logits_harder=-float(biases.size[row]),
+                error=float(biases.error[row]),
                 is_tested=bool(np.isfinite(judged.p[row])),
                 is_notable=bool(judged.notable[row]),
             )

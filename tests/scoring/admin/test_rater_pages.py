@@ -90,7 +90,7 @@ def test_feedback_names_no_other_rater_and_no_examinee(teaching, run, hart):
     desk = signed_in(hart.user).get(url("own_feedback", stored))
     assert "<b>Well</b> done" in text_of(desk)
     for page in (file, desk.text):
-        assert "It may help to reread what the rubric asks for in Style." in page
+        assert "It may help to reread what the rubric asks for in Argument and Style." in page
         assert [name for name in (">Kim", " Kim", "佐藤", "Pupil") if name in page] == []
 
 

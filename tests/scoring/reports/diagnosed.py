@@ -30,9 +30,9 @@ def marked(panels, names=RATERS, groups=None, **changes):
 
 
 def biases(points, z, marks=SCRIPTS):
-    """On both criteria for every rater. Only Hart's on Style is other than nothing."""
+    """On both criteria for every rater. Hart has one on Style, and its opposite on Argument."""
     rater, part = np.divmod(np.arange(6), 2)
-    own = 1.0 * (np.arange(6) == 1)
+    own = np.array([-1.0, 1, 0, 0, 0, 0])
     size = own * np.sign(points) * z / 10
     return diagnoses.Biases(rater, part, np.full(6, marks), size, np.full(6, 0.1), own * points)
 

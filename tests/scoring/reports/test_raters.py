@@ -49,7 +49,8 @@ def test_a_raters_page_opens_with_findings_in_points_and_what_to_do():
     assert severe.title == "These marks are 2.1 points harder than the average rater’s"
     assert drift.title == "These marks became about 3.0 points kinder from first to last"
     assert bias.text == (
-        "On Style they are 1.50 points harder. Go over what the rubric asks for in Style together."
+        "On Argument they are 1.50 points kinder. On Style they are 1.50 points harder. "
+        "Go over what the rubric asks for in Argument and Style together."
     )
 
 
@@ -79,7 +80,7 @@ def test_points_against_a_reference_rater_are_not_given_as_against_the_average()
             [(0, 1, 2)] * 9,
             "Too few markings: it needs 10 scripts shared with colleagues, and has 9.",
         ),
-        ([(0, 1, 2)] * 10, "Too few of the markings have times that put them in order."),
+        ([(0, 1, 2)] * 10, "The markings have no times, or too few to put them in order."),
     ],
 )
 def test_a_blank_drift_says_why(panels, reason):
@@ -131,7 +132,14 @@ def test_a_bias_needs_evidence_among_all_comparisons_and_a_size(
 ):
     fit = diagnoses.MeanSquares(np.full(3, 80), np.full(3, infit), np.ones(3))
     result = with_diagnosis(diagnosed(), criterion_biases=biases(points, z, marks), rater_fit=fit)
-    assert JudgedBiases.of(result).criteria.notable.tolist() == [False, stands_out] + [False] * 4
+    assert JudgedBiases.of(result).criteria.notable.tolist() == [stands_out] * 2 + [False] * 4
+
+
+def test_what_all_of_a_raters_criteria_have_in_common_is_no_bias():
+    plain = biases(0, 0)
+    shifted = replace(plain, size=plain.size + 2, points=plain.points + 3)
+    rows = sheet(with_diagnosis(diagnosed(), criterion_biases=shifted)).leanings[0].rows
+    assert rows == [("Argument", "40", "0.00", "–"), ("Style", "40", "0.00", "–")]
 
 
 def test_a_bias_on_a_task_needs_another_task_to_compare_with():
@@ -139,12 +147,14 @@ def test_a_bias_on_a_task_needs_another_task_to_compare_with():
         made_up.RUBRIC, tasks=(Task("A", ("Argument", "Style")), Task("B", ("Style",)))
     )
     rater, part = np.array([[0, 0, 1], [0, 1, 0]])
-    size = np.array([0, 1.0, 1])
-    found = diagnoses.Biases(rater, part, np.full(3, 40), size, np.full(3, 0.1), size * 2)
+    size = np.array([-1, 1.0, 1])
+    found = diagnoses.Biases(
+        rater, part, np.full(3, 40), size, np.full(3, 0.1), np.array([-0.75, 0.75, 2])
+    )
     result = with_diagnosis(diagnosed(rubric=rubric), task_biases=found)
     assert sheet(result).leanings[1].rows == [
-        ("A", "20", "0.00", "–"),
-        ("B", "40", "−2.00", "Kinder"),
+        ("A", "20", "+0.75", "–"),
+        ("B", "40", "−0.75", "Kinder"),
     ]
     assert JudgedBiases.of(result).raters.tolist() == [0]
 
@@ -200,7 +210,7 @@ def test_the_tables_hold_the_diagnostics():
     )
     assert lines(result, "rater_bias")[:3] == [
         "rater,on,name,marks,points_harder,logits_harder,standard_error,adjusted_p,stands_out",
-        "Hart,criterion,Argument,40,0.0,0.0,0.1,1.0,0",
+        "Hart,criterion,Argument,40,-1.5,-0.5,0.1,7.5e-05,1",
         "Hart,criterion,Style,40,1.5,0.5,0.1,7.5e-05,1",
     ]
     assert lines(result, "rater_levels")[4:7] == [
