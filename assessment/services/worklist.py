@@ -64,7 +64,7 @@ def with_progress(raters: QuerySet[Rater]) -> QuerySet[Any]:
 def with_unsent(raters: QuerySet[Rater]) -> QuerySet[Any]:
     """As `with_progress`, and how many marked scripts have a change that is not submitted."""
     changed = Q(assignments__state=Assignment.State.DONE, assignments__draft__pending=True)
-    return with_progress(raters).annotate(unsent=Count("assignments", filter=REAL & changed))
+    return with_progress(raters.annotate(unsent=Count("assignments", filter=REAL & changed)))
 
 
 def matching(exam: Exam, wanted: str, *, whole: bool = False) -> Q:

@@ -35,7 +35,7 @@ def rename_course(course: Course, name: str, author: User) -> None:
 @transaction.atomic
 def set_role(course: Course, user: User, role: Role | None, author: User | None) -> None:
     """Give the user a role, or with None remove them. A course keeps at least one instructor."""
-    Course.objects.select_for_update().get(pk=course.pk)
+    Course.objects.select_for_update(no_key=True).get(pk=course.pk)
     if role is None:
         course.memberships.filter(user=user).delete()
         record(course, author, ROLE_TAKEN, user.get_username())

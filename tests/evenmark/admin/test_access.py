@@ -28,7 +28,7 @@ from tests.evenmark.admin.walking import (
 )
 from tests.factories import text_of, url
 
-urlpatterns = [path("lms/evenmark/", include("evenmark.urls"))]
+urlpatterns = [*site_urls.urlpatterns[:-1], path("lms/evenmark/", include("evenmark.urls"))]
 
 
 def walk(client, pages, ids):

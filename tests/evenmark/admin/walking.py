@@ -39,12 +39,15 @@ def address(page, ids):
     return url(page.name, *(ids[name] for name in page.pattern.converters))
 
 
-def visit(client, page, ids):
-    """The answers to a GET, a form and, on the desk, what a page's script would send."""
-    place = address(page, ids)
-    answers = [client.get(f"{place}?id=Ann&original"), client.post(place, EVERY_FIELD)]
-    if page in DESK:
-        answers.append(client.post(place, AUTOSAVE, content_type="application/json"))
+def visit(client, page, ids, methods=("GET", "POST")):
+    """The answers to a GET, a form and, if a desk's page finds its row, what its script sends."""
+    place, answers = address(page, ids), []
+    if "GET" in methods:
+        answers.append(client.get(f"{place}?id=Ann&original"))
+    if "POST" in methods:
+        answers.append(client.post(place, EVERY_FIELD))
+        if page in DESK and answers[-1].status_code not in (404, 405):
+            answers.append(client.post(place, AUTOSAVE, content_type="application/json"))
     return answers
 
 

@@ -3,7 +3,7 @@
 A new model needs a row here, and a new URL parameter needs a value in `ids`.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from django.utils import timezone
@@ -153,7 +153,8 @@ def _released(course, word, teacher):
     marks = f"examinee,rater,{word} A,{word} B\n{word} 1,{word} R,1,2\n{word} 2,{word} R,2,1"
     rubric = f"criterion,levels\n{word} A,1-2\n{word} B,1-2"
     exam = factories.imported(course, teacher, marks, name=f"{word} resit", rubric=rubric)
-    run, (first, second) = factories.finished_run(exam, teacher, small()), exam.examinees.all()
+    run = factories.finished_run(exam, teacher, replace(small(), calibration={"note": word}))
+    first, second = exam.examinees.all()
     set_rule(exam, Rule(score=RAW), teacher, f"{word}-reason")
     set_disclosure(exam, EVERYTHING, teacher)
     set_grade(second, Decimal(4), f"{word}-reason", teacher)
