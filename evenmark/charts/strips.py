@@ -60,7 +60,9 @@ def bands_strip(axis: Axis, name: str, cuts: Floats, labels: Sequence[str]) -> S
     edges = [0.0, *axis.shares(cuts).tolist(), 1.0]
     bands = [
         Band(
-            *map(percent, (start, end - start, (start + end) / 2)),
+            percent(start),
+            percent(end - start),
+            percent((start + end) / 2),
             label=label if end - start >= _CHARACTER * len(label) else "",
             is_odd=n % 2 == 1,
         )

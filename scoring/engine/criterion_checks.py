@@ -4,6 +4,7 @@ Loadings cannot show either. Their prior is positive, so such a criterion gets a
 a dimension of its own.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -117,7 +118,7 @@ class _Pairs:
         return _correlation(*found)
 
 
-def check_criteria(marks: Marks, level_counts: list[Integers]) -> tuple[CriterionCheck, ...]:
+def check_criteria(marks: Marks, level_counts: Sequence[Integers]) -> tuple[CriterionCheck, ...]:
     """`level_counts` has, for each criterion, how many marks were at each level."""
     pairs, index = _Pairs(marks), np.arange(len(level_counts))
     verdicts = np.full(len(index), "", object)
@@ -127,7 +128,7 @@ def check_criteria(marks: Marks, level_counts: list[Integers]) -> tuple[Criterio
     while True:
         # The worst goes first, since a sound criterion runs against a backward one too.
         sound = verdicts == ""
-        relations = [pairs.relations(j, sound & (index != j)) for j in index]
+        relations = [pairs.relations(j, sound & (index != j)) for j in index.tolist()]
         against = np.array([_against(each) for each in relations]) * sound
         if against.max() <= 0:
             break
@@ -135,7 +136,7 @@ def check_criteria(marks: Marks, level_counts: list[Integers]) -> tuple[Criterio
 
     relation = Correlation(*(np.array([each[n][-1] for each in relations]) for n in range(2)))
     agreement = pairs.agreement()
-    for j in np.flatnonzero(sound):
+    for j in np.flatnonzero(sound).tolist():
         if relation.z[j] > _CLEAR or relations[j].z.max() > _CLEAR_AMONG_MANY:
             continue
         usual_relation, usual_agreement = (

@@ -26,13 +26,13 @@ def ability_scatters(result: Result) -> list[Plot]:
         description = _("A stronger shade holds more examinees. The dashed lines are the average.")
     furthest = np.nanmax(np.abs(theta))
     ticks = Axis.linear("", [-furthest, furthest], steps=8).values
-    ends, zeros, plots = np.array(ticks)[[0, -1]], np.zeros(2), []
+    ends, means, plots = np.array(ticks)[[0, -1]], np.tile(np.nanmean(theta, 0), (2, 1)).T, []
     for first, second in combinations(range(result.dimensions), 2):
         x, y = Axis(names[first], ticks), Axis(names[second], ticks)
         data = (x, y, theta[:, first], theta[:, second])
         layers = shaded_squares(*data) if is_dense else [dots(*data, "cool", crowded=False)]
         title = _("%(second)s against %(first)s") % {"first": x.title, "second": y.title}
-        guides = [line(x, y, ends, zeros), line(x, y, zeros, ends)]
+        guides = [line(x, y, ends, means[second]), line(x, y, means[first], ends)]
         plots.append(Plot(title, description, x, y, [*layers, *guides]))
     return plots
 

@@ -8,6 +8,7 @@ from django.utils.translation import ngettext
 
 from evenmark.arrays import Booleans
 from scoring.engine.measurements import Separation
+from scoring.engine.options import DEFAULT_MODEL
 from scoring.engine.results import Result
 from scoring.reports.facts import groups_divide_examinees, in_points
 from scoring.reports.findings import Finding
@@ -67,10 +68,12 @@ def _reliability(result: Result) -> Finding:
                 "figures rest on an assumed amount, and may be well out."
             )
         )
+    if result.options.model != DEFAULT_MODEL and len(result.criteria) > 1:
+        sentences.append(_("This model ignores halo, so these figures are likely too good."))
     if groups_divide_examinees(result):
         sentences.append(_("They leave out any difference in standard between unlinked groups."))
-    level = "caution" if found.reliability < FAIR else "note"
-    return Finding("reliability", level, title, tuple(sentences))
+    is_poor = found.reliability < FAIR
+    return Finding("reliability", "caution" if is_poor else "note", title, tuple(sentences))
 
 
 def _one_more_rater(result: Result) -> Finding | None:
