@@ -44,6 +44,9 @@ def read_calibration(source: Source) -> dict[str, Any]:
     try:
         stored = json.loads(source.content)
     except (ValueError, RecursionError) as error:
+        if isinstance(error, json.JSONDecodeError) and error.pos > 0:
+            cause = _("%(file)s is cut short or has been edited: line %(line)d is not JSON.")
+            raise InputError(cause % {"file": source.name, "line": error.lineno}) from error
         raise _foreign(source.name) from error
     return checked_calibration(stored, source.name)
 

@@ -132,7 +132,7 @@ class Pairing:
 
     @cached_property
     def rater_has_changed(self) -> Booleans:
-        least = CHANGE_THAT_MATTERS * self.first.span / len(self.first.tasks)
+        least = CHANGE_THAT_MATTERS * self.first.span / max(len(self.first.tasks), 1)
         chance = _SURE * np.hypot(*self.rater_figures[2])
         return np.asarray(np.abs(self.rater_change) >= np.maximum(chance, least))
 

@@ -66,7 +66,7 @@ def test_upload_is_checked_before_a_run_starts(teaching, exam, later, years):
         return teaching.post(url("anchor", exam), {"file": SimpleUploadedFile("old.json", content)})
 
     content = calibration_bytes(years.earlier.calibration)
-    assert "old.json is no calibration" in text_of(post(later, content[:-9]))
+    assert "old.json is cut short" in text_of(post(later, content[:-9]))
     assert "The earlier rubric has no criterion" in text_of(post(exam, content))
     assert "Choose either" in text_of(teaching.post(url("anchor", later)))
     assert post(later, content).url == url("run", later.runs.get(automatic=False))
