@@ -159,6 +159,10 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                (
+                    "key",
+                    models.BigIntegerField(default=assessment.models.scripts.new_key, unique=True),
+                ),
                 ("candidates", models.JSONField(default=list)),
                 ("path", models.TextField()),
                 ("size", models.PositiveBigIntegerField(default=0)),
@@ -549,6 +553,7 @@ class Migration(migrations.Migration):
                             ("set", "The grade was set"),
                             ("unset", "The set grade was undone"),
                             ("added", "Added to the exam"),
+                            ("tie", "Another grade in the tie for the last place changed"),
                         ],
                         max_length=20,
                     ),
@@ -573,6 +578,8 @@ class Migration(migrations.Migration):
                 ("highest", models.FloatField(null=True)),
                 ("marks", models.JSONField(default=list)),
                 ("revisions", models.JSONField(default=list)),
+                ("answered", models.JSONField(default=list)),
+                ("drops_marks", models.BooleanField(default=False)),
                 (
                     "author",
                     models.ForeignKey(
@@ -658,6 +665,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("rule", models.JSONField(null=True)),
+                ("top", models.DecimalField(decimal_places=2, max_digits=24, null=True)),
                 ("shows_grade", models.BooleanField(default=True)),
                 ("shows_marks", models.BooleanField(default=False)),
                 ("shows_comments", models.BooleanField(default=False)),
