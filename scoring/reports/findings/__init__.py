@@ -13,7 +13,7 @@ def findings(result: Result) -> list[Finding]:
     found = (
         cautions.unconverged(result),
         habits.set_aside(result),
-        *(anchoring.anchored(result) or [cautions.uncorrected(result)]),
+        *_footing(result),
         *faults.faults_in_grades(result),
         raters.severity(result),
         scores.movement(result),
@@ -36,7 +36,7 @@ def rater_findings(result: Result) -> list[Finding]:
     found = (
         cautions.unconverged(result),
         habits.set_aside(result),
-        *(anchoring.anchored(result) or [cautions.uncorrected(result)]),
+        *_footing(result),
         raters.severity(result),
         *_habits(result),
         habits.bias(result),
@@ -47,3 +47,7 @@ def rater_findings(result: Result) -> list[Finding]:
 def _habits(result: Result) -> list[Finding | None]:
     makers = (raters.consistency, habits.narrow_range, habits.halo, habits.drift)
     return [make(result) for make in makers]
+
+
+def _footing(result: Result) -> list[Finding | None]:
+    return [*anchoring.anchored(result)] or [cautions.uncorrected(result)]

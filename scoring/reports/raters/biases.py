@@ -83,7 +83,7 @@ def _centred(biases: Biases, ranges: Floats) -> Biases:
     def common(values: Floats, weights: Floats) -> Floats:
         return np.asarray(sums_by(rater, values * weights)[rater] / sums_by(rater, weights)[rater])
 
-    share = common(biases.points / own_range, biases.marks * own_range)
+    share = common(biases.points / own_range, own_range * biases.marks.astype(float))
     size = biases.size - common(biases.size, biases.error**-2)
     return replace(biases, size=size, points=biases.points - share * own_range)
 

@@ -16,7 +16,7 @@ from scoring.models import RaterFeedback
 from scoring.services.feedback import share_feedback
 from scoring.services.runs import discard_run
 from tests import factories
-from tests.exams import member
+from tests.exams import handed_in, member
 from tests.factories import HEADER, text_of, url
 from tests.scoring.reports import made_up
 from tests.scoring.reports.diagnosed import RATERS, diagnosed, with_one_set_aside
@@ -151,3 +151,9 @@ def test_a_release_warns_of_a_rater_who_is_set_aside(teaching, course, instructo
     )
     set_rule(exam, Rule(score=RAW), instructor, "")
     assert "in which they count in full." in text_of(teaching.get(url("release", exam)))
+
+
+def test_an_unexpected_mark_leads_to_its_script_if_one_was_handed_in(teaching, run, exam):
+    script = handed_in(exam, "Pupil7")
+    rows = teaching.get(url("run_rater", run), {"id": "Hart"}).context["sheet"].surprises
+    assert [dict(row.links).get("Script") for row in rows] == [None, url("script", script)]
