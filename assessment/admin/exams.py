@@ -64,7 +64,7 @@ class SettingsForm(forms.Form):
         return Settings(**{name: v for name, v in self.cleaned_data.items() if name != "reason"})
 
 
-@site.panel(Course)
+@site.panel(Course, first=True)
 def exams_panel(request: HttpRequest, course: Course) -> str:
     exams = course.exams.annotate(examinee_count=_count(Examinee), rater_count=_count(Rater))
     waiting = course.uploads.filter(imported_at=None).prefetch_related("files")
@@ -88,6 +88,11 @@ def new_exam(request: HttpRequest, course_id: int) -> HttpResponse:
 def exam_page(request: HttpRequest, exam_id: int) -> HttpResponse:
     exam = find(request, Exam, exam_id)
     steps = [(each, each.standing(exam)) for each in STAGES]
+    markings = Marking.objects.filter(task__exam=exam).count()
+    unfinished = [each for each, standing in steps if not standing.done]
+    if markings:
+        # One latecomer must not hold the instructor at an earlier stage while marking goes on.
+        unfinished.sort(key=lambda each: each.page in ("people", "scripts"))
     return render_stage(
         request,
         exam,
@@ -95,9 +100,9 @@ def exam_page(request: HttpRequest, exam_id: int) -> HttpResponse:
         "assessment/admin/exam.html",
         exam,
         trail=[exam.course],
-        markings=Marking.objects.filter(task__exam=exam).count(),
+        markings=markings,
         steps=steps,
-        next_stage=next((each for each, standing in steps if not standing.done), None),
+        next_stage=next(iter(unfinished), None),
         panels=site.panels(request, exam),
     )
 

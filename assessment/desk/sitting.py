@@ -30,6 +30,7 @@ def exams_to_sit(request: HttpRequest, membership: Membership) -> str:
     handed_in = Script.objects.filter(examinee__in=own, handed_in_at__isnull=False, set_aside=False)
     some = set(handed_in.values_list("examinee", flat=True))
     rows = [(each, sitting.window_of(each), each.pk in some) for each in timed.order_by("-exam")]
+    rows.sort(key=lambda row: row[1].has_closed)
     return render_to_string("assessment/desk/sitting/panel.html", {"rows": rows}) if rows else ""
 
 

@@ -75,11 +75,11 @@ class InstructorSite(AdminSite):
 
         return register
 
-    def panel(self, model: type[CourseRow]) -> Callable[[Panel], Panel]:
+    def panel(self, model: type[CourseRow], *, first: bool = False) -> Callable[[Panel], Panel]:
         """Register a section for the page of a row that belongs to a lower app."""
 
         def register(panel: Panel) -> Panel:
-            self._panels[model].append(panel)
+            self._panels[model].insert(0 if first else len(self._panels[model]), panel)
             return panel
 
         return register
