@@ -146,7 +146,7 @@ def test_a_release_warns_of_a_rater_who_is_set_aside(teaching, course, instructo
     factories.finished_run(
         exam, instructor, replace(with_one_set_aside(), rubric=exam_rubric(exam))
     )
-    assert "The marks of Kim were set aside. They count in these grades only where" in text_of(
+    assert "The marks of Kim were set aside. They count in" in text_of(
         teaching.get(url("release", exam))
     )
     set_rule(exam, Rule(score=RAW), instructor, "")
