@@ -52,7 +52,7 @@ class Separation:
 class CriterionCurves:
     positions: Floats
     chances: Floats
-    """Shaped (position, level)."""
+    """Shaped (position, level), and averaged over the rater's halo."""
     pace: float
     """How far the criterion's position rises with each logit of the ruler."""
     information: Floats

@@ -7,12 +7,12 @@ from scipy.special import gammaincinv
 
 from evenmark.arrays import Floats, Integers
 from scoring.engine.criterion_checks import check_criteria
-from scoring.engine.kernels.structures import Curves
+from scoring.engine.kernels.structures import MARKING, Curves
 from scoring.engine.measurements import BLURRED, UNUSED, LevelCheck, Measurement
 from scoring.engine.profiles import profiles_of
 from scoring.engine.reliability import score_separation, separation, with_more_raters
 from scoring.engine.results import Scores
-from scoring.engine.rulers import ruler_of
+from scoring.engine.rulers import chances_at, ruler_of
 from scoring.engine.work import Work
 
 BLURRED_BELOW = 0.25
@@ -52,11 +52,15 @@ def measure(work: Work, scores: Scores, positions: Floats, seed: int) -> Measure
 def _check_levels(curves: Curves, criterion: int, counts: Integers) -> LevelCheck:
     """A level is blurred if its peak would be too low even had it been given rather more often."""
     thresholds = curves.thresholds[criterion, : len(counts) - 1]
-    gaps = np.diff(thresholds, prepend=-np.inf, append=np.inf) * curves.discriminations[criterion]
+    peak = np.ones(len(counts))
+    middles = (thresholds[1:] + thresholds[:-1]) / 2
+    peak[1:-1] = np.diagonal(chances_at(curves, criterion, middles, curves.spreads[MARKING]), 1)
+    # The gap between thresholds that would give such a peak, were there no halo.
+    gaps = 4 * np.arctanh(np.minimum(peak, 1 - 1e-9))
     # A narrow level's count is Poisson, with a mean in proportion to its gap.
     widest = gaps * gammaincinv(counts + 1, 0.95) / np.maximum(counts, 1)
     is_unused = (counts == 0) & (counts.sum() >= _MARKS_A_LEVEL * len(counts))
     is_blurred = (counts > 0) & (np.tanh(widest / 4) < BLURRED_BELOW)
     faults = np.select([is_unused, is_blurred], [UNUSED, BLURRED], "")
     distinct = min(2 + int(gaps[1:-1].sum() / _DISTINCT_GAP), len(counts))
-    return LevelCheck(counts, np.tanh(gaps / 4), tuple(faults.tolist()), distinct)
+    return LevelCheck(counts, peak, tuple(faults.tolist()), distinct)

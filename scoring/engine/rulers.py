@@ -57,8 +57,8 @@ def ruler_of(work: Work, severity: Floats) -> tuple[Ruler, tuple[CriterionCurves
             totals += weights[task, j] * mark
         furthest = np.abs(curves.thresholds[j]).max() + 3 / curves.discriminations[j]
         positions = grid * max(_WIDEST * np.linalg.norm(curves.loadings[j]), furthest)
-        chances, information = chances_at(curves, j, positions), pace**2 * own[j]
-        found.append(CriterionCurves(positions, chances, float(pace), information))
+        chances = chances_at(curves, j, positions, curves.spreads[MARKING])
+        found.append(CriterionCurves(positions, chances, float(pace), pace**2 * own[j]))
 
     # Each mark has its cell's own effect, and all of a marking's share its halo.
     apart, common = own / (1 + own * variances[CELL]), variances[MARKING]

@@ -129,7 +129,9 @@ def whole_information_charts(result: Result) -> list[LineChart]:
         ),
         LineChart(
             _("The same, in logits"),
-            _("A marking’s marks share one impression, so they tell less than their sum."),
+            _("A marking’s marks share one impression, so they tell less than their sum.")
+            if len(series) > 1
+            else "",
             Axis.linear(ruler_title(), ruler.places, steps=8),
             height,
             series,

@@ -117,7 +117,13 @@ def test_curves_and_information_are_those_of_the_graded_response_model():
         inner = expit(positions[:, None] - thresholds)
         return np.pad(inner, ((0, 0), (1, 1)), constant_values=(1, 0))
 
-    assert curves.chances == pytest.approx(-np.diff(at_least(curves.positions)), abs=1e-4)
+    halo = next(each.mean for each in result.spreads if each.name == "marking")
+    nodes, weights = np.polynomial.hermite_e.hermegauss(21)
+    chances = [-np.diff(at_least(curves.positions + halo * node)) for node in nodes]
+    assert curves.chances == pytest.approx(np.average(chances, 0, weights), abs=5e-3)
+    assert result.measurement.levels[0].peak[1:-1] == pytest.approx(
+        curves.chances.max(0)[1:-1], abs=5e-3
+    )
     above = at_least(curves.pace * result.measurement.ruler.places)
     samejima = np.sum(np.diff(above * (1 - above)) ** 2 / -np.diff(above), 1)
     assert curves.information == pytest.approx(curves.pace**2 * samejima, abs=2e-3)
