@@ -15,6 +15,7 @@ from scoring.engine.residuals import Residuals
 
 FEWEST_MARKINGS = 10
 _MOST_PERIODS, _MARKINGS_IN_A_PERIOD = 6, 8
+_CLEAR, _MOST_TAKEN_OUT = 3.0, 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,6 +84,40 @@ def log_halo(residuals: Residuals) -> Measured:
     return Measured(own.size - median_of_others(own.size), own.error, own.freedom)
 
 
+def _lines(rater: Integers, x: Floats, y: Floats, count: int) -> tuple[Floats, Floats, Floats]:
+    """Each rater's slope, its standard error, and the variance about the line."""
+    squares = sums_by(rater, x * x, count)
+    squares[squares < 1e-9] = 0
+    slope = ratio(sums_by(rater, x * y, count), squares)
+    freedom = np.bincount(rater, minlength=count) - 2
+    noise = ratio(sums_by(rater, (y - slope[rater] * x) ** 2, count), freedom)
+    return slope, np.sqrt(ratio(noise, squares)), noise
+
+
+def _without_colleagues_drift(
+    rater: Integers, script: Integers, x: Floats, y: Floats, totals: Floats, count: int
+) -> Floats:
+    """One who grows harsher makes the others on the same scripts seem to grow kinder.
+
+    So clear drifts are taken out of the colleagues' residuals, the clearest first. Of two who
+    drift apart, it is the one whose own totals move.
+    """
+    own = np.nan_to_num(ratio(*_lines(rater, x, totals, count)[:2]))
+    is_left = np.bincount(rater, minlength=count) >= FEWEST_MARKINGS
+    others = np.maximum(np.bincount(script)[script] - 1, 1)
+    for _round in range(_MOST_TAKEN_OUT):
+        slope, error, _ = _lines(rater, x, y, count)
+        clarity = np.nan_to_num(ratio(slope, error)) * is_left
+        if np.abs(clarity).max() < _CLEAR:
+            break
+        chosen = np.where(np.abs(clarity) >= _CLEAR, np.abs(clarity + own), -1).argmax()
+        trend = slope[chosen] * x * (rater == chosen)
+        echo = (sums_by(script, trend)[script] - trend) / others
+        y = y + echo * np.clip(-(y @ echo) / (echo @ echo + 1e-30), 0, 1)
+        is_left[chosen] = False
+    return y
+
+
 def drift(residuals: Residuals, times: tuple[str, ...]) -> tuple[Measured, Periods]:
     """In points, from a straight line through each rater's markings in their order of time."""
     marks, first, count = (
@@ -107,11 +142,10 @@ def drift(residuals: Residuals, times: tuple[str, ...]) -> tuple[Measured, Perio
     # Raters often mark one task after another, so a leaning on one task must not count as drift.
     own_task = rater * np.int64(len(marks.rubric.tasks)) + task
     x, y = _about_means(own_task, rank), _about_means(own_task, harder[used])
-    squares = sums_by(rater, x * x, count)
-    squares[squares < 1e-9] = 0
-    slope = ratio(sums_by(rater, x * y, count), squares)
-    noise = ratio(sums_by(rater, (y - slope[rater] * x) ** 2, count), markings - 2)
-    measured = Measured.of(slope * span, np.sqrt(ratio(noise, squares)) * span, markings)
+    totals = _about_means(own_task, -sums_by(marks.marking, marks.score * weights)[used])
+    y = _without_colleagues_drift(rater, marks.script[first][used], x, y, totals, count)
+    slope, error, noise = _lines(rater, x, y, count)
+    measured = Measured.of(slope * span, error * span, markings)
 
     shown = ~np.isnan(measured.size)[rater]
     periods = np.clip(markings // _MARKINGS_IN_A_PERIOD, 2, _MOST_PERIODS)

@@ -11,7 +11,7 @@ from evenmark.errors import InputError
 from scoring.engine.marks import Marks, run_numbers, run_starts
 
 REVERSED, CONSTANT = "reversed", "constant"
-_FEWEST_SHARED, _FEWEST_VARIED = 8, 5
+_FEWEST_SHARED = 8
 _BACKWARDS = -0.3
 _EVIDENCE = 3.5
 """Standard errors below a correlation of zero: a rater who guesses gets there once in 4,000."""
@@ -32,7 +32,11 @@ def raters_to_set_aside(marks: Marks, ids: tuple[str, ...]) -> tuple[str, ...]:
     reasons = np.full(marks.rater_count, "", object)
     count, _, others_vary = _against_others(script, rater, totals, marks.rater_count)
     is_judged = (count >= _FEWEST_SHARED) & (2 * count >= np.bincount(rater, minlength=len(count)))
-    reasons[is_judged & ~varies & others_vary] = CONSTANT
+    # Where nearly everybody earns full marks, a sound rater may well give nothing else.
+    cell = marks.script * np.int64(len(marks.rubric.criteria)) + marks.criterion
+    is_disputed = np.bincount(part, np.abs(marks.score - _means(cell, marks.score))) > 1e-9
+    stands_alone = np.bincount(rater, is_disputed, len(count)) >= _FEWEST_SHARED
+    reasons[is_judged & ~varies & others_vary & stands_alone] = CONSTANT
     while True:
         left = (reasons == "")[rater]
         count, correlation, _ = _against_others(script[left], rater[left], totals[left], len(count))
@@ -68,6 +72,4 @@ def _against_others(
         np.bincount(rater, each, raters) for each in (own * theirs, own**2, theirs**2)
     )
     correlation = products / np.sqrt(own_squares * their_squares + 1e-30)
-    # Where nearly everybody earns full marks, a sound rater may well give nothing else.
-    varied_scripts = their_squares**2 / (np.bincount(rater, theirs**4, raters) + 1e-24)
-    return np.bincount(rater, minlength=raters), correlation, varied_scripts >= _FEWEST_VARIED
+    return np.bincount(rater, minlength=raters), correlation, their_squares > 1e-12

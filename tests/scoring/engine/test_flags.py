@@ -10,6 +10,8 @@ from evenmark.errors import InputError
 from evenmark.tables import Source
 from scoring.engine.api import apply_calibration, score_ratings
 from scoring.engine.averages import median_of_others
+from scoring.engine.marks import Marks
+from scoring.engine.screening import raters_to_set_aside
 from tests.scoring.engine.faults import FAULTS, exam_with_faults
 from tests.scoring.engine.simulate import deal, exam, mark, typical
 from tests.scoring.engine.support import converged, rows
@@ -48,6 +50,22 @@ def test_a_leaning_on_the_task_marked_last_is_not_drift():
     biases = result.diagnosis.task_biases
     assert biases.size[1] > 3 * biases.error[1]
     assert abs(result.raters.drift_points.mean[0]) < 1.5
+
+
+@pytest.mark.parametrize("raters", [2, 3])
+def test_a_drifting_rater_casts_no_blame_on_steady_colleagues(raters):
+    _, ratings = exam(5, examinees=150, raters=raters, each=raters, levels=9)
+    fall = np.rint(4 * (ratings.examinee / 149 - 0.5)) * (ratings.rater == 1)
+    times = tuple(f"{n:03}" for n in range(150))
+    score = np.clip(ratings.score - fall, 0, 8)
+    result = converged(replace(ratings, score=score, time=ratings.examinee, times=times))
+    assert [n for n, own in enumerate(result.raters.flags) if "drift" in own] == [1]
+
+
+def test_full_marks_for_a_class_that_earned_them_are_not_set_aside():
+    _, ratings = exam(6, raters=3, each=3)
+    score = np.where((ratings.examinee < 4) & (ratings.rater > 0), ratings.score, 4)
+    assert raters_to_set_aside(Marks.of(replace(ratings, score=score)), ratings.raters) == ("",) * 3
 
 
 def test_one_central_rater_of_three_leaves_the_others_scores_spread_out():
