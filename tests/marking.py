@@ -1,8 +1,9 @@
 """Marking as the scoring form does it, for the tests of the form and of practice scripts."""
 
-from assessment.models import Assignment, Criterion, Level, Revision
+from assessment.models import Assignment, Criterion, Level, Revision, Script
+from assessment.services.marking import form_stamp
 from assessment.services.practice import save_practice
-from assessment.services.scales import criteria_of, rubric_stamp
+from assessment.services.scales import criteria_of
 from evenmark.services.audit import signature
 from tests.factories import url
 
@@ -20,7 +21,8 @@ def state(assignment, *marks, overall=None):
 
 
 def send(client, action, assignment, form, version=0, tab="one", **extra):
-    stamp = rubric_stamp(criteria_of(assignment.script.task))
+    script = Script.objects.get(pk=assignment.script_id)
+    stamp = form_stamp(script, criteria_of(script.task))
     body = {"version": version, "state": form, "stamp": stamp} | extra
     address = f"{url(f'mark_{action}', assignment)}?tab={tab}"
     return client.post(address, body, content_type="application/json")

@@ -11,6 +11,7 @@ from assessment.admin.stages import Standing, render_stage, stage
 from assessment.formats.faults import listing
 from assessment.models import Exam, Examinee
 from assessment.services.assignments import dealt_at_random
+from assessment.services.grading import is_released
 from assessment.services.links import links_of
 from assessment.services.progress import Progress, progress_of, progress_of_raters
 from evenmark.admin.pages import find, page_of, search_text
@@ -79,6 +80,7 @@ def progress_page(request: HttpRequest, exam_id: int) -> HttpResponse:
         stamp=stamp,
         advice=advise(now),
         links=links,
+        released=is_released(exam),
         groups=[listing(group, str) for group in named],
         at_random=dealt_at_random(exam),
         outside=listing(outside, str),

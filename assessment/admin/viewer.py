@@ -67,7 +67,7 @@ def _shown(file: ScriptFile, named: bool) -> Shown:
     rendering = rendering_of(file)
     is_html = rendering.kind in ("word", "html")
     html = mark_safe(sanitised(rendering.text, lambda name: "") if is_html else "")
-    address = reverse("evenmark:script_file", args=[file.pk])
+    address = reverse("evenmark:script_file", args=[file.key])
     if named:
         return Shown(file, rendering, file.name, html, f"{address}?original")
     withheld = rendering.hides_metadata and rendering.whole

@@ -36,11 +36,11 @@ class Deal:
     shortfall: Shortfall
 
 
-def deal(pool: Pool, each: int, percent: int, seed: int) -> Deal:
+def deal(pool: Pool, each: int, percent: int, seed: int, *, only_new: bool = False) -> Deal:
     """Bring each paper up to `each` raters, and `percent` of each task's papers to one more.
 
     The share counts the papers that have one more already, and is made up from the papers that
-    are dealt now before it falls on earlier ones.
+    are dealt now before it falls on earlier ones. With `only_new` it never does.
     """
     rng = np.random.default_rng(seed)
     needs = [max(each - len(paper.holders), 0) * paper.dealable for paper in pool.papers]
@@ -48,11 +48,16 @@ def deal(pool: Pool, each: int, percent: int, seed: int) -> Deal:
     sizes = Counter(paper.task for paper in dealable)
     have = Counter(paper.task for paper in dealable if len(paper.holders) > each)
     quotas = {task: (size * percent + 50) // 100 - have[task] for task, size in sizes.items()}
+    if only_new:
+        new = Counter(paper.task for paper, need in zip(pool.papers, needs, strict=True) if need)
+        quotas = {task: min(quota, new[task]) for task, quota in quotas.items()}
     quotas = {task: quota for task, quota in quotas.items() if quota > 0}
     candidates: dict[int, list[int]] = defaultdict(list)
     for at in sorted(rng.permutation(len(needs)).tolist(), key=lambda at: not needs[at]):
         paper = pool.papers[at]
         may_gain = paper.task in quotas and paper.dealable and len(paper.holders) <= each
+        if only_new and not needs[at]:
+            break
         if may_gain and np.count_nonzero(pool.open_to(at)) > needs[at]:
             candidates[paper.task].append(at)
     return _deal(pool, needs, quotas, candidates, rng)

@@ -32,18 +32,18 @@ RANGE = re.compile(r"bytes=([0-9]{0,18})-([0-9]{0,18})")
 OPEN_RANGE = 4 * CHUNK
 
 
-def _entitled(request: HttpRequest, file_id: int) -> tuple[ScriptFile, Sight]:
-    file = get_object_or_404(ScriptFile.objects.select_related("exam", "script"), pk=file_id)
+def _entitled(request: HttpRequest, file_key: int) -> tuple[ScriptFile, Sight]:
+    file = get_object_or_404(ScriptFile.objects.select_related("exam", "script"), key=file_key)
     sight = sight_of(request.user, file)
     if sight is Sight.NONE:
         raise Http404
     return file, sight
 
 
-@site.desk_page("files/<int:scriptfile_id>/", "script_file")
-def script_file(request: HttpRequest, scriptfile_id: int) -> HttpResponseBase:
+@site.desk_page("files/<int:file_key>/", "script_file")
+def script_file(request: HttpRequest, file_key: int) -> HttpResponseBase:
     """Blind unless `?original` is asked for, because an instructor may be marking blind too."""
-    file, sight = _entitled(request, scriptfile_id)
+    file, sight = _entitled(request, file_key)
     rendering = rendering_of(file)
     if sight is Sight.NAMED and "original" in request.GET:
         return _bytes(request, file, file.name, rendering.media_type)
@@ -60,9 +60,9 @@ def script_file(request: HttpRequest, scriptfile_id: int) -> HttpResponseBase:
     return response
 
 
-@site.desk_page("files/<int:scriptfile_id>/pages/<int:number>/", "script_page")
-def script_page(request: HttpRequest, scriptfile_id: int, number: int) -> HttpResponse:
-    file, _ = _entitled(request, scriptfile_id)
+@site.desk_page("files/<int:file_key>/pages/<int:number>/", "script_page")
+def script_page(request: HttpRequest, file_key: int, number: int) -> HttpResponse:
+    file, _ = _entitled(request, file_key)
     rendering = rendering_of(file)
     if not 1 <= number <= len(rendering.pages):
         raise Http404

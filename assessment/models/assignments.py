@@ -38,7 +38,7 @@ class Assignment(CourseRow):
     returnable = models.BooleanField(default=False)
     """It was withdrawn for no reason that keeps the rater from being dealt the script again."""
     wave = models.PositiveIntegerField(default=0)
-    """Which deal first took in the script, so that late scripts can be told from early ones."""
+    """Which deal it stems from, so that late or redealt scripts can be told from the rest."""
     lopsided = models.BooleanField(default=False)
     """Conflicts of interest steered its deal too much for that to count as random."""
     created_at = models.DateTimeField(auto_now_add=True)

@@ -15,6 +15,10 @@ def new_label() -> str:
     return "".join(secrets.choice("23456789ABCDEFGHJKMNPQRSTUVWXYZ") for _ in range(6))
 
 
+def new_key() -> int:
+    return secrets.randbelow(10**18)
+
+
 class Script(CourseRow):
     """One examinee's work on one task. A live performance has one, with nothing in it."""
 
@@ -84,6 +88,8 @@ class ScriptFile(CourseRow):
 
     course_lookup = "exam__course"
 
+    key = models.BigIntegerField(default=new_key, unique=True)
+    """What addresses know it by. It is random, whereas ids follow the names in a zip."""
     exam = models.ForeignKey(Exam, models.CASCADE, related_name="+")
     script = models.ForeignKey(Script, models.CASCADE, null=True, related_name="files")
     former = models.ForeignKey(FormerScript, models.CASCADE, null=True, related_name="files")

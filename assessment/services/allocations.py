@@ -12,7 +12,14 @@ from assessment.dealing.pool import Given
 from assessment.formats.allocations import Allocation, Names, read_allocations
 from assessment.formats.faults import Faults, quote
 from assessment.models import Exam
-from assessment.services.assignments import Origin, State, hand_out, noting_chance
+from assessment.services.assignments import (
+    Origin,
+    State,
+    hand_out,
+    noting_chance,
+    take_back_replaced,
+)
+from assessment.services.dealing import without_graded
 from assessment.services.exams import lock_exam
 from assessment.services.scripts import add_live_scripts
 from assessment.services.spread import Spread, real_assignments, spread_out
@@ -57,6 +64,7 @@ def deal_by_file(exam: Exam, source: Source, author: User) -> FileOutcome:
     if given:
         with noting_chance(exam):
             hand_out(matcher.spread, given, [Origin.CHOSEN] * len(given))
+            take_back_replaced(matcher.spread, (paper for paper, _rater in given))
         record(exam.course, author, DEALT_BY_FILE, exam, file=source.name, count=len(given))
     return FileOutcome(len(given), len(matcher.known), list(matcher.unready))
 
@@ -79,6 +87,7 @@ class _Matcher:
         for at, (task, examinee) in enumerate(spread.keys):
             if spread.pool.papers[at].dealable:
                 self.papers_of[examinee][task] = at
+        self.ungraded = [paper.dealable for paper in without_graded(spread).pool.papers]
         self.given: set[Given] = set()
         self.known: set[Given] = set()
         self.unready: dict[str, None] = {}
@@ -100,7 +109,7 @@ class _Matcher:
         if not papers:
             self.unready[row.examinee] = None
         for paper in papers:
-            if rater in pool.papers[paper].holders:
+            if rater in pool.papers[paper].holders or not self.ungraded[paper]:
                 self.known.add(Given(paper, rater))
             elif (paper, rater) not in self.given:
                 if why := self.spread.why_not(paper, rater, self.more[rater] + 1):

@@ -18,7 +18,6 @@ from assessment.services.scripts import title_of
 from assessment.services.spread import (
     HAS_MARKING,
     SCRIPT_KEY,
-    Key,
     Spread,
     key_of,
     open_assignments,
@@ -104,12 +103,25 @@ def take_back(exam: Exam, ids: Sequence[int]) -> int:
     return count
 
 
-def hand_out(spread: Spread, given: Sequence[Given], origins: Sequence[str]) -> None:
-    """Write a deal in its own order, under the lock that the spread was read with."""
+def take_back_replaced(spread: Spread, papers: Iterable[int]) -> None:
+    """Withdraw what was passed on of papers that have been dealt afresh. A review's stays."""
+    keys = {spread.keys[paper] for paper in papers}
+    rows = real_assignments(spread.exam).filter(state=State.PASSED_ON).exclude(origin=Origin.APPEAL)
+    replaced = [row[2] for row in rows.values_list(*SCRIPT_KEY, "pk") if row[:2] in keys]
+    take_back(spread.exam, replaced)
+
+
+def hand_out(
+    spread: Spread, given: Sequence[Given], origins: Sequence[str], givers: Sequence[int] = ()
+) -> None:
+    """Write a deal in its own order, under the lock that the spread was read with.
+
+    Raters see the ids, so that order must not follow the roster. Where chance moves work from one
+    rater to another, `givers` has the id of the rater whom each comes from.
+    """
     scripts = Script.objects.filter(task__exam=spread.exam).values_list("task", "examinee", "pk")
     script_ids = {(task, examinee): pk for task, examinee, pk in scripts}
-    waves = _waves(spread.exam)
-    wave = max(waves.values(), default=0) + 1
+    waves = _waves_of(spread, given, givers)
     lopsided = Origin.RANDOM in origins and is_steered(spread.pool, [*spread.pool.held(), *given])
     Assignment.objects.bulk_create(
         (
@@ -117,10 +129,10 @@ def hand_out(spread: Spread, given: Sequence[Given], origins: Sequence[str]) -> 
                 script_id=script_ids[spread.keys[paper]],
                 rater_id=spread.raters[rater].pk,
                 origin=origin,
-                wave=waves.get(spread.keys[paper], wave),
+                wave=wave,
                 lopsided=lopsided,
             )
-            for (paper, rater), origin in zip(given, origins, strict=True)
+            for (paper, rater), origin, wave in zip(given, origins, waves, strict=True)
         ),
         batch_size=BATCH,
         # A rater who gets a withdrawn script again finds their draft as they left it.
@@ -137,7 +149,12 @@ def close_marked(exam: Exam) -> int:
 
 
 def dealt_at_random(exam: Exam) -> bool:
-    """Whether every rater of a task met a fair draw of its examinees. False wherever in doubt.
+    """Whether every rater of a task met a fair draw of its examinees. False wherever in doubt."""
+    return left_to_chance(exam) is True
+
+
+def left_to_chance(exam: Exam) -> bool | None:
+    """As `dealt_at_random`, but None if the only doubt is about work that Evenmark did not deal.
 
     It weighs the markings that count, both alone and with those that are awaited.
     """
@@ -147,33 +164,32 @@ def dealt_at_random(exam: Exam) -> bool:
     made = real_assignments(exam).exclude(state=State.WITHDRAWN)
     rows = made.values_list(*SCRIPT_KEY, "rater", "origin", "lopsided")
     origins = {row[:3]: row[3:] for row in rows if row[:3] in work}
-    waves = _waves(exam)
-    if not work or len(origins) < len(work):
+    if any(origin == Origin.CHOSEN or lopsided for origin, lopsided in origins.values()):
         return False
-    for (task, examinee, _rater), (origin, lopsided) in origins.items():
-        if origin == Origin.CHOSEN or lopsided or (task, examinee) not in waves:
-            return False
+    waves = _waves(exam)
+    dealt = {each[:2] for each in waves}
+    unknown = {each for each in work if each not in origins or each[:2] not in dealt}
+    if unknown == work:
+        return None
 
-    drawn = {each for each, (origin, _lopsided) in origins.items() if origin == Origin.RANDOM}
+    drawn = {each: waves[each] for each, row in origins.items() if row[0] == Origin.RANDOM}
     backed = {each[:2] for each in drawn}
     # A script that now rests on a picked rater alone is no fair draw: it counts as the latest.
-    picked = {each for each in work - drawn if each[:2] not in backed}
-    last = max(waves.values()) + 1
-    return not any(
-        is_skewed(
-            (task, rater, waves[task, examinee] if (task, examinee) in backed else last)
-            for task, examinee, rater in (drawn | picked) & part
-        )
-        for part in (work, marked)
-    )
+    picked = [each for each in work - unknown if each[:2] not in backed]
+    first, last = min(drawn.values(), default=0), max(waves.values()) + 1
+    placed = drawn | dict.fromkeys(picked, last) | dict.fromkeys(unknown, first)
+    for part in (work, marked):
+        if is_skewed((each[0], each[2], placed[each]) for each in placed.keys() & part):
+            return False
+    return None if unknown else True
 
 
 @contextmanager
 def noting_chance(exam: Exam) -> Iterator[None]:
     """Around a change to a locked exam's assignments: call `note_change` if runs would differ."""
-    before = dealt_at_random(exam)
+    before = left_to_chance(exam)
     yield
-    if dealt_at_random(exam) != before:
+    if left_to_chance(exam) != before:
         note_change(exam)
 
 
@@ -181,8 +197,23 @@ def _triples(assignments: QuerySet[Assignment]) -> set[tuple[int, int, int]]:
     return set(assignments.values_list(*SCRIPT_KEY, "rater"))
 
 
-def _waves(exam: Exam) -> dict[Key, int]:
-    rows = real_assignments(exam).filter(origin=Origin.RANDOM).order_by("-wave")
-    return {
-        (task, examinee): wave for task, examinee, wave in rows.values_list(*SCRIPT_KEY, "wave")
-    }
+def _waves(exam: Exam) -> dict[tuple[int, int, int], int]:
+    rows = real_assignments(exam).filter(origin=Origin.RANDOM)
+    return {row[:3]: row[3] for row in rows.values_list(*SCRIPT_KEY, "rater", "wave")}
+
+
+def _waves_of(spread: Spread, given: Sequence[Given], givers: Sequence[int]) -> list[int]:
+    """Moved work keeps its wave, and a further rater joins the script's. All else is a new one.
+
+    Somebody picked the scripts that have lost a rater, so they are no fair draw of the old wave.
+    """
+    waves, keys = _waves(spread.exam), [spread.keys[paper] for paper, _rater in given]
+    new = max(waves.values(), default=0) + 1
+    if givers:
+        return [waves.get((*key, giver), new) for key, giver in zip(keys, givers, strict=True)]
+    gone = real_assignments(spread.exam).filter(state__in=[State.WITHDRAWN, State.PASSED_ON])
+    lost = set(gone.values_list(*SCRIPT_KEY))
+    papers = zip(spread.keys, spread.pool.papers, strict=True)
+    whole = {key for key, paper in papers if {*paper.barred} <= {*paper.holders}} - lost
+    joined = {each[:2]: wave for each, wave in waves.items() if each[:2] in whole}
+    return [joined.get(key, new) for key in keys]

@@ -1,7 +1,8 @@
 """Dealing an exam's scripts at random or by section, and dealing in those that come late."""
 
 import secrets
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from django.db import transaction
@@ -11,9 +12,17 @@ from django.utils.translation import gettext_lazy
 
 from assessment.dealing.deal import Deal, deal
 from assessment.models import Assignment, DealingChoice, Exam
-from assessment.services.assignments import Origin, hand_out, noting_chance, withdraw
+from assessment.services.assignments import (
+    Origin,
+    hand_out,
+    noting_chance,
+    take_back_replaced,
+    withdraw,
+)
+from assessment.services.bases import released_grades
 from assessment.services.conflicts import sections_in
 from assessment.services.exams import lock_exam
+from assessment.services.grading import is_released
 from assessment.services.scripts import add_live_scripts
 from assessment.services.shortfalls import explain
 from assessment.services.spread import Spread, open_assignments, spread_out
@@ -73,6 +82,17 @@ def choice_of(exam: Exam) -> Choice | None:
     return Choice(*row) if row else None
 
 
+def without_graded(spread: Spread) -> Spread:
+    """With the scripts that a released grade rests on closed to dealing, which would move it."""
+    grades = released_grades(spread.exam).values_list("examinee", "marks")
+    graded = {(cell[0], examinee) for examinee, marks in grades for cell in marks}
+    papers = [
+        paper._replace(dealable=False) if key in graded and paper.holders else paper
+        for key, paper in zip(spread.keys, spread.pool.papers, strict=True)
+    ]
+    return replace(spread, pool=replace(spread.pool, papers=papers))
+
+
 def plan_deal(exam: Exam, choice: Choice, seed: int | None = None) -> Plan:
     """What dealing would do. It writes nothing."""
     each, percent, by_section = choice
@@ -82,7 +102,8 @@ def plan_deal(exam: Exam, choice: Choice, seed: int | None = None) -> Plan:
     seed = new_seed() if seed is None else seed
     rows = exam.examinees.values_list("pk", "section") if by_section else ()
     spread = spread_out(exam, sections={pk: frozenset(sections_in(text)) for pk, text in rows})
-    dealt = deal(spread.pool, each, percent, seed)
+    spread = without_graded(spread)
+    dealt = deal(spread.pool, each, percent, seed, only_new=is_released(exam))
     return Plan(spread, dealt, seed, explain(spread, dealt.shortfall, by_section))
 
 
@@ -105,6 +126,10 @@ def deal_scripts(
     with noting_chance(exam):
         origin = Origin.CHOSEN if choice.by_section else Origin.RANDOM
         hand_out(plan.spread, given, [origin] * len(given))
+        gained, papers = Counter(paper for paper, _rater in given), plan.spread.pool.papers
+        each = choice.raters_per_script
+        full = [at for at, more in gained.items() if len(papers[at].holders) + more >= each]
+        take_back_replaced(plan.spread, full)
     if given or changed:
         details = {"each": choice.raters_per_script, "percent": choice.percent_with_another}
         action = DEALT[choice.by_section]

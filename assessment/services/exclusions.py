@@ -104,6 +104,6 @@ def _deal_unmarked(exam: Exam, rater: Rater, author: User) -> Outcome:
     dealt = deal_more(spread.pool, needs, seed)
     before = {row[:2]: row[2] for row in rater.assignments.values_list(*SCRIPT_KEY, "origin")}
     origins = [before.get(spread.keys[each.paper], Assignment.Origin.EXTRA) for each in dealt.given]
-    hand_out(spread, dealt.given, origins)
+    hand_out(spread, dealt.given, origins, [rater.pk] * len(origins))
     record(exam.course, author, DEALT_AGAIN, exam, rater=str(rater), count=len(origins), seed=seed)
     return Outcome(len(origins), explain(spread, dealt.shortfall))

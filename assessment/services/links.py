@@ -1,5 +1,6 @@
 """Whether an exam's raters can be compared, and the extra markings that would let them be."""
 
+import random
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +11,7 @@ from assessment.dealing.links import STURDY, linking
 from assessment.dealing.pool import Given
 from assessment.models import Exam, Rater
 from assessment.services.assignments import Origin, hand_out, noting_chance
+from assessment.services.dealing import without_graded
 from assessment.services.exams import lock_exam
 from assessment.services.scripts import add_live_scripts
 from assessment.services.spread import SCRIPT_KEY, Spread, real_assignments, spread_out
@@ -69,11 +71,11 @@ def link_raters(exam: Exam, author: User, *, sturdy: bool = False) -> int:
     """Deal the fewest extra markings that link the raters, or the sturdier number."""
     exam = lock_exam(exam)
     add_live_scripts(exam)
-    spread = spread_out(exam)
+    spread = without_graded(spread_out(exam))
     links = links_of(spread)
     extra = links.sturdy if sturdy else links.fewest
     if extra:
         with noting_chance(exam):
-            hand_out(spread, extra, [Origin.LINK] * len(extra))
+            hand_out(spread, random.sample(extra, len(extra)), [Origin.LINK] * len(extra))
         record(exam.course, author, LINKED, exam, count=len(extra), seed=exam.pk)
     return len(extra)

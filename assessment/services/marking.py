@@ -5,12 +5,14 @@ from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from assessment.models import Assignment, Criterion, Marking, PracticeAttempt, Revision
+from assessment.models import Assignment, Criterion, Marking, PracticeAttempt, Revision, Script
 from assessment.services.exams import lock_exam, note_change
 from assessment.services.grading import is_released
+from assessment.services.peers import tasks_hidden_from
 from assessment.services.saved_comments import checked_comment, count_uses
 from assessment.services.scales import criteria_of, read_marks, rubric_stamp
 from evenmark.errors import InputError
@@ -49,6 +51,27 @@ def latest_revision(assignment: Assignment) -> Revision | None:
     return revisions.order_by("-pk").first()
 
 
+def form_stamp(script: Script, criteria: Sequence[Criterion]) -> str:
+    """Changes with the rubric or the work. It is keyed, so a rater learns nothing from it."""
+    work = "\0".join([script.label, script.text, *script.files.values_list("digest", flat=True)])
+    digest = salted_hmac("evenmark.work", work, algorithm="sha256").hexdigest()
+    return f"{rubric_stamp(criteria)}.{digest[:16]}"
+
+
+def has_conflict(assignment: Assignment) -> bool:
+    examinee, rater = assignment.script.examinee_id, assignment.rater
+    if examinee is None:
+        return False
+    return examinee == rater.peer_id or rater.conflicts.filter(pk=examinee).exists()
+
+
+def why_hidden(assignment: Assignment) -> str:
+    """Why a peer may not see it yet, or "" if they may."""
+    if assignment.script.task_id in tasks_hidden_from(assignment.rater):
+        return _("Hand in your own answer to this task before you mark any other.")
+    return ""
+
+
 def why_closed(assignment: Assignment) -> str:
     """Why nothing can be submitted, for the rater, or "" if something can."""
     if assignment.rater.excluded or assignment.state == State.WITHDRAWN:
@@ -59,7 +82,9 @@ def why_closed(assignment: Assignment) -> str:
         return _("You have finished this practice script.")
     if assignment.state == State.DONE and is_released(assignment.rater.exam):
         return _("The grades have been released, so these marks can no longer be changed.")
-    return ""
+    if has_conflict(assignment):
+        return _("This script is no longer yours to mark.")
+    return why_hidden(assignment)
 
 
 @transaction.atomic
@@ -74,7 +99,7 @@ def submit_marking(
     """Give the script a mark on every criterion, and close the assignment.
 
     Marks and comments are keyed by criterion id, and "" is the overall comment. `stamp` is the
-    `rubric_stamp` of what the rater saw. A repeat of what was last submitted changes nothing.
+    `form_stamp` of what the rater saw. A repeat of what was last submitted changes nothing.
     Returns the revision that now counts, or None for a practice script, which has none.
     """
     assignment = lock_assignment(assignment)
@@ -94,10 +119,8 @@ def submit_locked(
     latest = latest_revision(assignment)
     if assignment.state != State.DONE or assignment.rater.excluded:
         _check_open(assignment)
-    if stamp not in (None, rubric_stamp(criteria)):
-        raise InputError(
-            _("The rubric has just been changed. Reload the page, and check your marks against it.")
-        )
+    if stamp is not None:
+        _check_stamp(stamp, form_stamp(assignment.script, criteria))
     given = read_marks(criteria, {str(key): mark for key, mark in marks.items()})
     words = {str(key): checked_comment(text) for key, text in comments.items() if text.strip()}
     if {*map(str, marks), *words} - {*given, ""}:
@@ -164,6 +187,17 @@ def _key(assignment: Assignment) -> dict[str, Any]:
         "examinee_id": script.examinee_id,
         "rater_id": assignment.rater_id,
     }
+
+
+def _check_stamp(seen: str, current: str) -> None:
+    if seen.partition(".")[0] != current.partition(".")[0]:
+        raise InputError(
+            _("The rubric has just been changed. Reload the page, and check your marks against it.")
+        )
+    if seen != current:
+        raise InputError(
+            _("The work has just been changed. Reload the page, and check your marks against it.")
+        )
 
 
 def _check_open(assignment: Assignment) -> None:

@@ -11,7 +11,7 @@ from assessment.models import Assignment, Exam, Examinee, Rater, Script
 from assessment.services.assignments import withdraw
 from assessment.services.exams import lock_exam, note_change
 from assessment.services.identities import link_people, match_peers
-from assessment.services.scripts import IS_DEALT, IS_MARKED
+from assessment.services.scripts import IS_FIXED
 from assessment.services.sitting import OWN_WORK
 from evenmark.errors import InputError
 from evenmark.models import AuditEntry, User
@@ -92,7 +92,7 @@ def set_times(
 
 def count_locked_out(examinees: QuerySet[Examinee]) -> int:
     """How many have a script with the raters, which more time would not let them change."""
-    scripts = Script.objects.filter(IS_DEALT | IS_MARKED, examinee__in=examinees)
+    scripts = Script.objects.filter(IS_FIXED, examinee__in=examinees)
     return scripts.filter(task__hand_in__in=OWN_WORK).values("examinee").distinct().count()
 
 

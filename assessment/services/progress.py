@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django.db.models import Count, Max
 
 from assessment.models import Assignment, Exam, Examinee, Rater, Task
-from assessment.services.dealing import Choice, choice_of
+from assessment.services.dealing import Choice, choice_of, without_graded
 from assessment.services.spread import (
     HAS_MARKING,
     Key,
@@ -80,7 +80,7 @@ class Progress:
 
 
 def progress_of(exam: Exam) -> Progress:
-    spread, choice = spread_out(exam), choice_of(exam)
+    spread, choice = without_graded(spread_out(exam)), choice_of(exam)
     each = choice.raters_per_script if choice else 1
     papers = list(zip(spread.keys, spread.pool.papers, strict=True))
     waiting = [key for key, paper in papers if paper.dealable and len(paper.holders) < each]

@@ -89,7 +89,8 @@ def _deal_away(rater: Rater, author: User, seed: int | None) -> Outcome:
     spread = replace(spread, pool=replace(spread.pool, papers=papers))
     dealt = deal_more(spread.pool, needs, seed)
     take_back(exam, [row[0] for row in rows])
-    hand_out(spread, dealt.given, [origins[paper] for paper, _rater in dealt.given])
+    kept = [origins[paper] for paper, _rater in dealt.given]
+    hand_out(spread, dealt.given, kept, [rater.pk] * len(kept))
     details = {"rater": str(rater), "count": len(dealt.given), "had": len(origins), "seed": seed}
     record(exam.course, author, DEALT_AWAY, exam, **details)
     return Outcome(len(dealt.given), explain(spread, dealt.shortfall))
@@ -124,7 +125,8 @@ def share_out(rater: Rater, author: User, seed: int | None = None) -> int:
         with noting_chance(exam):
             take_back(exam, [rows[each][0] for each in taken])
             given = [Given(paper, taker) for paper, _giver in taken]
-            hand_out(spread, given, [rows[each][1] for each in taken])
+            givers = [spread.raters[giver].pk for _paper, giver in taken]
+            hand_out(spread, given, [rows[each][1] for each in taken], givers)
         record(exam.course, author, TOOK_OVER, exam, rater=str(rater), count=len(taken), seed=seed)
     return len(taken)
 

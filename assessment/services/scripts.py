@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from assessment.models import Assignment, Exam, Examinee, Marking, Script, ScriptFile, Task
+from assessment.models import Assignment, Exam, Examinee, Marking, Release, Script, ScriptFile, Task
 from assessment.services.exams import lock_exam
 from assessment.services.storage import check_size, largest_script, storing
 from evenmark.errors import InputError
@@ -28,10 +28,27 @@ ATTACHED = register_action("script.attached", gettext_lazy("Added “%(file)s”
 
 HAS_WORK = Q(text__regex=r"[^\s　]") | Q(Exists(ScriptFile.objects.filter(script=OuterRef("pk"))))
 IS_LIVE = Q(task__hand_in=Task.HandIn.LIVE)
-IS_MARKED = Exists(Marking.objects.filter(task=OuterRef("task"), examinee=OuterRef("examinee")))
-IS_DEALT = Exists(
-    Assignment.objects.filter(script=OuterRef("pk")).exclude(state=Assignment.State.WITHDRAWN)
+_MARKINGS = Marking.objects.filter(task=OuterRef("task"), examinee=OuterRef("examinee"))
+_GIVEN = Assignment.objects.exclude(state=Assignment.State.WITHDRAWN)
+_AWAITED = _GIVEN.exclude(state=Assignment.State.DONE).filter(rater__excluded=False)
+_AS_PEER = _GIVEN.filter(rater__peer=OuterRef("examinee"), script__examinee__isnull=False)
+_HAS_READ_OTHERS = Q(Exists(_AS_PEER.filter(script__task=OuterRef("task")))) | Q(
+    Exists(_AS_PEER.filter(script__task__optional=True)),
+    task__optional=True,
+    task__exam__tasks_to_choose__gt=0,
 )
+IS_FIXED = (
+    Q(Exists(_AWAITED.filter(script=OuterRef("pk"))))
+    | Q(Exists(_MARKINGS.filter(excluded=False, rater__excluded=False)))
+    # They may have read its comments, so only an extension of their own reopens released work.
+    | Q(
+        Exists(_MARKINGS),
+        Exists(Release.objects.filter(exam=OuterRef("task__exam"))),
+        examinee__closes_at=None,
+    )
+    | Q(_HAS_READ_OTHERS, handed_in_at__isnull=False)
+)
+"""Whether marking keeps a script's examinee from changing it, whatever time they have left."""
 
 
 def script_of(task: Task, examinee: Examinee) -> Script:
@@ -62,7 +79,7 @@ def closed_before(exam: Exam, moment: datetime, examinee: str = "") -> Q:
 def is_final(exam: Exam) -> Q:
     """Whether a script is past being a draft."""
     time_is_up = closed_before(exam, timezone.now() - GRACE, "examinee__")
-    return Q(handed_in_at__isnull=False) | IS_LIVE | time_is_up | Q(IS_DEALT) | Q(IS_MARKED)
+    return Q(handed_in_at__isnull=False) | IS_LIVE | time_is_up | IS_FIXED
 
 
 def scripts_to_mark(exam: Exam) -> QuerySet[Script]:

@@ -68,4 +68,9 @@ def _unstaffed(spread: Spread, papers: tuple[int, ...], by_section: bool) -> lis
     if outside:
         why = _("Nothing is dealt to raters with no account: %(raters)s. Invite them first.")
         lines.append(why % {"raters": listing(outside, str)})
+    short = {spread.keys[at][0] for at in papers}
+    writing = {rater for task, rater in spread.answering if task in short}
+    if peers := [rater for rater in spread.raters if rater.pk in writing]:
+        why = _("These peers are dealt nothing until they hand in or run out of time: %(raters)s.")
+        lines.append(why % {"raters": listing(peers, str)})
     return lines

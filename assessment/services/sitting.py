@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy
 from assessment.models import Examinee, Script, ScriptFile, Task
 from assessment.services import scripts
 from assessment.services.exams import lock_exam
-from assessment.services.scripts import GRACE, HAS_WORK, IS_DEALT, IS_MARKED, Uploaded, title_of
+from assessment.services.scripts import GRACE, HAS_WORK, IS_FIXED, Uploaded, title_of
 from assessment.services.storage import delete_loose, storing
 from evenmark.errors import InputError
 from evenmark.models import User
@@ -164,7 +164,7 @@ def receipt_of(script: Script) -> str:
 
 
 def marking_has_begun(script: Script) -> bool:
-    return Script.objects.filter(IS_DEALT | IS_MARKED, pk=script.pk).exists()
+    return Script.objects.filter(IS_FIXED, pk=script.pk).exists()
 
 
 def _own(task: Task, examinee: Examinee, at: datetime | None, ways: Sequence[str] = ()) -> Script:

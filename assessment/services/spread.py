@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from assessment.dealing.pool import UNLIMITED, Paper, Pool
 from assessment.models import Assignment, Exam, Examinee, Marking, Rater, Script
 from assessment.services.marks import counted_markings
+from assessment.services.peers import still_answering
 from assessment.services.scripts import ready_scripts
 from evenmark.arrays import Booleans
 from evenmark.models import Membership
@@ -79,6 +80,8 @@ class Spread:
     raters: list[Rater]
     accounts: set[int]
     """The ids of the raters who have an account in the course, or need none."""
+    answering: set[tuple[int, int]]
+    """The ids of each task and peer who may still change their own answer to it."""
 
     @cached_property
     def paper_at(self) -> dict[Key, int]:
@@ -104,6 +107,8 @@ class Spread:
             why = _("%(rater)s has a conflict of interest with this examinee.")
         elif rater.pk not in self.accounts:
             why = _("%(rater)s has no account yet. Invite them on the People tab.")
+        elif (self.keys[paper][0], rater.pk) in self.answering:
+            why = _("%(rater)s has yet to hand in their own answer to this task.")
         elif not self.pool.panels[own.panel, at]:
             why = _("%(rater)s is not one of this task’s raters.")
         elif at in own.holders or at in own.barred:
@@ -166,14 +171,15 @@ def spread_out(
     counts = finished_counts(exam) + open_counts(exam)
     load = np.array([counts[rater.pk] for rater in raters], np.int64)
     capacity = [UNLIMITED if rater.capacity is None else rater.capacity for rater in raters]
+    answering = still_answering(exam, raters)
     pool = Pool(
         papers,
-        _panels(exam, list(panels), raters, accounts),
+        _panels(exam, list(panels), raters, accounts, answering),
         load,
         np.maximum(np.array(capacity, np.int64) - load, 0),
         _conflicts(exam, raters, among("examinee")),
     )
-    return Spread(exam, pool, keys, raters, accounts)
+    return Spread(exam, pool, keys, raters, accounts, answering)
 
 
 def key_of(script: Script) -> Key:
@@ -191,7 +197,11 @@ def _rows(
 
 
 def _panels(
-    exam: Exam, panels: list[tuple[int, Sections | None]], raters: list[Rater], accounts: set[int]
+    exam: Exam,
+    panels: list[tuple[int, Sections | None]],
+    raters: list[Rater],
+    accounts: set[int],
+    answering: set[tuple[int, int]],
 ) -> Booleans:
     named: dict[int, set[int]] = defaultdict(set)
     for task, rater in exam.tasks.filter(raters__isnull=False).values_list("pk", "raters"):
@@ -200,6 +210,7 @@ def _panels(
         [
             rater.pk in accounts
             and not is_out(rater)
+            and (task, rater.pk) not in answering
             and (task not in named or rater.pk in named[task])
             and (section is None or not section.isdisjoint(rater.sections))
             for rater in raters

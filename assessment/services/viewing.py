@@ -14,6 +14,7 @@ from assessment.files.documents import anonymous_copy
 from assessment.files.isolation import Unreadable, Value, isolated
 from assessment.files.rendering import Rendering, draw_page, render
 from assessment.models import Assignment, Exam, Script, ScriptFile
+from assessment.services.peers import tasks_hidden_from
 from assessment.services.storage import open_file
 from evenmark.models import User
 from evenmark.services.access import owned, scoped
@@ -55,8 +56,8 @@ def sight_of(user: User, file: ScriptFile) -> Sight:
 
 def sight_as_rater(user: User, script: Script, exam: Exam) -> Sight:
     given = owned(Assignment, user).filter(script=script, rater__excluded=False)
-    assignment = given.exclude(state=Assignment.State.WITHDRAWN).first()
-    if assignment is None:
+    assignment = given.exclude(state=Assignment.State.WITHDRAWN).select_related("rater").first()
+    if assignment is None or script.task_id in tasks_hidden_from(assignment.rater):
         return Sight.NONE
     return Sight.BLIND if is_blind(assignment, exam) else Sight.NAMED
 
@@ -104,4 +105,4 @@ def _keep(file: ScriptFile, rendering: Rendering) -> None:
 def blind_name(file: ScriptFile) -> str:
     ending = PurePosixPath(file.name).suffix.lower()
     label = file.script.label if file.script else "script"
-    return f"{label}-{file.pk}{ending if ending in ENDINGS else ''}"
+    return f"{label}-{file.key % 10_000:04}{ending if ending in ENDINGS else ''}"

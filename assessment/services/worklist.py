@@ -5,6 +5,7 @@ from typing import Any
 from django.db.models import Case, Count, F, OuterRef, Q, QuerySet, Subquery, TextField, When
 
 from assessment.models import Assignment, Exam, Examinee, Rater, Task
+from assessment.services.peers import tasks_hidden_from
 from assessment.services.viewing import is_blind
 
 OPEN, WITHDRAWN = Assignment.State.OPEN, Assignment.State.WITHDRAWN
@@ -45,8 +46,9 @@ def _in_turn(rows: QuerySet[Assignment], *first_by: Any) -> QuerySet[Assignment]
 
 
 def next_assignment(rater: Rater) -> Assignment | None:
+    rows = _listed(rater).filter(state=OPEN).exclude(script__task__in=tasks_hidden_from(rater))
     # Only ids are sorted: whole rows would bring every script's text along.
-    first = _in_turn(_listed(rater).filter(state=OPEN)).values("pk")[:1]
+    first = _in_turn(rows).values("pk")[:1]
     return Assignment.objects.filter(pk__in=first).select_related("script__task").first()
 
 

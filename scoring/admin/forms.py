@@ -68,7 +68,10 @@ class OptionsForm(forms.Form):
         field.help_text = (
             _("Evenmark dealt them itself.")
             if at_random
-            else _("Some were dealt by section, by file or by hand, which is not at random.")
+            else _(
+                "Some scripts were dealt by section, file or hand, or conflicts of interest or "
+                "late and redealt scripts steered the deal, which is not at random."
+            )
         )
 
     def fix_model(self) -> None:

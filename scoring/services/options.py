@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from assessment.models import Assignment, Exam
 from assessment.ratings import Ratings
-from assessment.services.assignments import dealt_at_random
+from assessment.services.assignments import left_to_chance
 from evenmark.errors import InputError
 from evenmark.models import Job
 from scoring.engine.models import most_dimensions
@@ -16,8 +16,8 @@ from scoring.models import Run
 
 def known_allocation(exam: Exam) -> bool | None:
     """Whether scripts were dealt at random, or None if only the instructor can say."""
-    if dealt_at_random(exam):
-        return True
+    if (known := left_to_chance(exam)) is not None:
+        return known
     chosen = Assignment.objects.filter(rater__exam=exam, origin=Assignment.Origin.CHOSEN)
     return False if chosen.exclude(state=Assignment.State.WITHDRAWN).exists() else None
 
@@ -29,7 +29,10 @@ def with_allocation(options: Options, known: bool | None) -> Options:
 def check_allocation(options: Options, known: bool | None) -> None:
     if options.random_allocation and known is False:
         raise InputError(
-            _("Some scripts were dealt by section, by file or by hand, which is not at random.")
+            _(
+                "Some scripts were dealt by section, file or hand, or conflicts of interest or "
+                "late and redealt scripts steered the deal, which is not at random."
+            )
         )
 
 

@@ -1,5 +1,6 @@
 """What an instructor can do about a case. Each takes a reason, which the audit trail keeps."""
 
+import random
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -16,6 +17,7 @@ from assessment.services.exams import lock_exam
 from assessment.services.exclusions import MARKING
 from assessment.services.grading import checked_reason
 from assessment.services.identities import match_peers
+from assessment.services.marking import has_conflict
 from assessment.services.scripts import script_of, scripts_to_mark
 from assessment.services.spread import (
     SCRIPT_KEY,
@@ -81,6 +83,9 @@ def hand_back(assignment: Assignment, reason: str, author: User) -> None:
     exam, reason = lock_exam(assignment.rater.exam), checked_reason(reason)
     if is_out(exam.raters.get(pk=assignment.rater_id)):
         why = _("%(rater)s is no longer marking this exam.")
+        raise InputError(why % {"rater": assignment.rater})
+    if has_conflict(assignment):
+        why = _("%(rater)s has a conflict of interest with this examinee.")
         raise InputError(why % {"rater": assignment.rater})
     waiting = passed_on(exam).filter(pk=assignment.pk)
     if not waiting.update(state=State.OPEN, finished_at=None, reply=reason):
@@ -153,9 +158,10 @@ def _give(spread: Spread, raters: Mapping[Key, int], reason: str, author: User) 
     replaced = {row[:2]: row[2:] for row in rows if row[:2] in raters}
     # A rater who is picked is no random draw, but an appeal's marking stays an appeal's.
     kept = {key: origin for key, (_pk, origin) in replaced.items() if origin != Origin.RANDOM}
+    dealt = random.sample(given, len(given))
     with noting_chance(exam):
         take_back(exam, [pk for pk, _origin in replaced.values()])
-        hand_out(spread, given, [kept.get(key, Origin.EXTRA) for key in raters])
+        hand_out(spread, dealt, [kept.get(spread.keys[at], Origin.EXTRA) for at, _rater in dealt])
     for (_task, examinee), (_paper, at) in zip(raters, given, strict=True):
         _record(exam, author, ASKED, examinees[examinee], reason, spread.raters[at])
 

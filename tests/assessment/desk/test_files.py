@@ -43,7 +43,7 @@ def get(person, file, query="", page=None, **headers):
     client = Client()
     if person:
         client.force_login(person)
-    address = url("script_page", file.pk, page) if page else url("script_file", file.pk)
+    address = url("script_page", file.key, page) if page else url("script_file", file.key)
     return client.get(address + query, headers=headers)
 
 
@@ -108,7 +108,9 @@ def test_a_blind_rater_meets_no_name_in_the_page_or_any_file(script, instructor)
     assert "run()" not in html
     answers = [get(rater, file, "?original") for file in files]
     assert [each.status_code for each in answers] == [404] * 4 + [200] * 3
-    assert answers[4]["Content-Disposition"].endswith(f'"{script.label}-{files[4].pk}.txt"')
+    assert answers[4]["Content-Disposition"].endswith(
+        f'"{script.label}-{str(files[4].key)[-4:]}.txt"'
+    )
     assert AUTHOR.lower() not in (html + str([each.headers for each in answers])).lower()
     assert AUTHOR not in viewed(instructor, script)
     assert f"{AUTHOR}.pdf" in viewed(instructor, script, blind=False)

@@ -2,7 +2,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from assessment.models import AgreedMarks, Assignment, Marking, PracticeAttempt, Script
-from tests.exams import assigned, open_exam
+from tests.exams import assigned, handed_in, open_exam
 from tests.factories import text_of, url
 from tests.marking import add_criterion, keyed, practice_script, send, state
 
@@ -68,6 +68,8 @@ def test_a_peer_sees_no_model_answer_before_being_dealt_a_script(client, exam, i
     exam.raters.create(code="Peer", user=student.user, peer=student)
     assert arrive(client, exam, "Peer") is None
     assigned(exam, "S2", "Peer")
+    assert arrive(client, exam, "Peer") is None
+    handed_in(exam, "S1")
     assert arrive(client, exam, "Peer").origin == "practice"
 
 

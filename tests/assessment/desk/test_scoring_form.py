@@ -3,9 +3,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from assessment.models import Assignment, Draft, Level, Marking, Revision, Task
-from assessment.services.marking import submit_marking
+from assessment.services.marking import form_stamp, submit_marking
 from assessment.services.saved_comments import MOST_SAVED, save_comment, saved_comments
-from assessment.services.scales import criteria_of, read_mark, rubric_stamp
+from assessment.services.scales import criteria_of, read_mark
 from evenmark.errors import InputError
 from evenmark.models import AuditEntry
 from evenmark.services.audit import describe
@@ -121,7 +121,10 @@ def test_a_script_still_open_after_release_is_submitted_once(client, exam, job):
     ],
 )
 def test_a_refused_submit_keeps_its_input(client, task, job, change, error):
-    stamp, form = rubric_stamp(criteria_of(task)), state(job, "3", "2", overall="Hours of work")
+    stamp, form = (
+        form_stamp(job.script, criteria_of(task)),
+        state(job, "3", "2", overall="Hours of work"),
+    )
     change(job)
     assert error in send(client, "submit", job, form, stamp=stamp).json()["error"]
     assert (revisions(), Draft.objects.get().state) == ([], form)

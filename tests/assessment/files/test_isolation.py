@@ -72,10 +72,10 @@ def test_a_file_that_crashes_its_reader_is_marked_from_a_download(
 ):
     monkeypatch.setattr(viewing, step, misbehaving.crash)
     file = assignment.script.files.get()
-    assert client.get(url("script_page", file, 1)).status_code == 404
+    assert client.get(url("script_page", file.key, 1)).status_code == 404
     monkeypatch.undo()
-    assert url("script_page", file, 1) not in client.get(url("mark", assignment)).text
-    assert client.get(url("script_file", file)).getvalue() == pdf("One")
+    assert url("script_page", file.key, 1) not in client.get(url("mark", assignment)).text
+    assert client.get(url("script_file", file.key)).getvalue() == pdf("One")
 
 
 def test_a_reader_that_cannot_start_condemns_no_file(client, assignment, monkeypatch):

@@ -35,6 +35,8 @@ TELLTALES = re.compile(rf"{SECRET}-([a-z]+)|({AUTHOR.lower()})")
 def values_of(parameter, world):
     if model := MODEL_OF.get(parameter):
         return [row.pk for row in scoped(model, world.users["teacher"])]
+    if parameter == "file_key":
+        return [row.key for row in scoped(ScriptFile, world.users["teacher"])]
     return [world.ids[parameter]]
 
 
@@ -115,7 +117,7 @@ def test_nobody_else_reaches_the_dealt_raters_or_the_writers_rows(client, secret
     client.force_login(secret.users[who])
     theirs = {"assignment_id", "savedcomment_id", "raterfeedback_id", "examinee_id"}
     if who not in ("colleague", "teacher"):
-        theirs.add("scriptfile_id")
+        theirs.add("file_key")
     for page in of_rows(DESK):
         if theirs & page.pattern.converters.keys():
             with undone() as writes:
@@ -155,7 +157,7 @@ def test_a_script_that_is_handed_back_comes_with_the_reason(client, secret):
 def test_no_uploaded_file_is_served_as_a_page(client, secret, who, count):
     client.force_login(secret.users[who])
     files = ScriptFile.objects.filter(exam=secret.exam)
-    answers = [client.get(url("script_file", each), {"original": ""}) for each in files]
+    answers = [client.get(url("script_file", each.key), {"original": ""}) for each in files]
     served = [each for each in answers if each.status_code == 200]
     assert len(served) == count
     for each in served:

@@ -7,6 +7,7 @@ import pytest
 from django.contrib.messages import get_messages
 from lxml import html
 
+from assessment.models import ScriptFile
 from evenmark.models import Role
 from evenmark.services.courses import set_role
 from tests.evenmark.admin.walking import (
@@ -139,5 +140,5 @@ def test_the_desk_takes_no_id_from_another_course(client, secret, own):
     answer = url("answer", classmate, own.ids["task_id"])
     client.post(answer, {"take_back": ""})
     assert classmate.scripts.get().handed_in_at is None
-    client.post(answer, {"remove": secret.ids["scriptfile_id"]})
+    client.post(answer, {"remove": ScriptFile.objects.get(key=secret.ids["file_key"]).pk})
     assert secret_rows() == before

@@ -105,7 +105,7 @@ def _scripts(exam, word, teacher):
         "examinee_id": writer.pk,
         "script_id": script.pk,
         "formerscript_id": script.formers.get().pk,
-        "scriptfile_id": ScriptFile.objects.filter(script=script).first().pk,
+        "file_key": ScriptFile.objects.filter(script=script).first().key,
         "number": 1,
         "batch_id": create_batch(task, [upload(f"{invitee.code}.txt", f"{word}-batched")]).pk,
         "roster_id": hold_roster(exam, roster).pk,
