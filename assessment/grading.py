@@ -65,6 +65,11 @@ class Rule:
     """Highest first."""
     places: int | None = None
 
+    @property
+    def thresholds(self) -> list[Decimal]:
+        """The pass mark, or each band's lowest grade."""
+        return [band.lowest for band in self.bands] if self.pass_mark is None else [self.pass_mark]
+
     def unrounded(self, score: float | Decimal, highest: float | Decimal) -> Decimal:
         """The score in the rule's unit. `highest` is the most points that this examinee can get."""
         amount = exact(score)

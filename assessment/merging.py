@@ -55,6 +55,10 @@ class Merge:
     new_raters: list[str]
     new_parts: list[tuple[str, str]]
     """Each (task, criterion) that the exam lacks."""
+    codes: dict[str, str]
+    """From the files' id for each examinee to the exam's."""
+    tasks: set[str]
+    """Those that the files have marks for."""
 
 
 def merge(existing: Existing, ratings: Ratings, *, stated: bool, case: str = "") -> Merge:
@@ -62,6 +66,7 @@ def merge(existing: Existing, ratings: Ratings, *, stated: bool, case: str = "")
 
     `stated` says that the ratings' rubric was given, not observed. `case` is that of `ReadChoices`.
     """
+    written = ratings.examinees
     examinees = _from_aliases(ratings.examinees, "examinee", existing.examinees, existing)
     raters = _from_aliases(ratings.raters, "rater", existing.raters, existing)
     ratings = replace(
@@ -71,7 +76,8 @@ def merge(existing: Existing, ratings: Ratings, *, stated: bool, case: str = "")
         raters=_known_ids(raters, existing.raters, case),
     )
     revised, changes, added, unchanged = {}, [], 0, 0
-    for key, marks in group_marks(ratings).items():
+    given = group_marks(ratings)
+    for key, marks in given.items():
         before = existing.markings.get(key, {})
         for name, mark in marks.items():
             if name not in before:
@@ -100,6 +106,8 @@ def merge(existing: Existing, ratings: Ratings, *, stated: bool, case: str = "")
         new_examinees=sorted(set(ratings.examinees).difference(existing.examinees)),
         new_raters=sorted({key.rater for key in revised}.difference(existing.raters)),
         new_parts=sorted(parts(rubric) - parts(existing.rubric)),
+        codes=dict(zip(written, ratings.examinees, strict=True)),
+        tasks={key.task for key in given},
     )
 
 

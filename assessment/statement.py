@@ -23,7 +23,9 @@ class Statement(NamedTuple):
     notes: list[str]
 
 
-def statement_of(rule: Rule, raw: float, score: float, highest: float) -> Statement:
+def statement_of(
+    rule: Rule, raw: float, score: float, highest: float, *, drops_marks: bool = False
+) -> Statement:
     decimals = _decimals_needed(rule, score, highest)
     first, counted = exact(raw, decimals), exact(score, decimals)
     amount, grade = exact(rule.unrounded(counted, highest), decimals), rule.grade(score, highest)
@@ -36,7 +38,7 @@ def statement_of(rule: Rule, raw: float, score: float, highest: float) -> Statem
         )
     ]
     if rule.score != grading.RAW:
-        label, why = _correction(rule, counted - first)
+        label, why = _correction(rule, counted - first, drops_marks)
         lines.append(Line(label, _signed(counted - first, decimals)))
         lines.append(Line(str(SCORE_NAMES[rule.score]), f"{counted:f}", is_sum=True))
         notes += why
@@ -61,7 +63,11 @@ def _decimals_needed(rule: Rule, score: float, highest: float) -> int:
     return SCORE_DECIMALS
 
 
-def _correction(rule: Rule, change: Decimal) -> tuple[str, list[str]]:
+def _correction(rule: Rule, change: Decimal, drops_marks: bool) -> tuple[str, list[str]]:
+    dropped = _(
+        "Some of your marks came from a rater whose marking, across the whole exam, did not follow "
+        "the quality of the work. They are in the raw score, and the correction takes them out."
+    )
     if rule.score == grading.MODEL:
         return _("Correction to what an average rater would give"), [
             _(
@@ -69,13 +75,17 @@ def _correction(rule: Rule, change: Decimal) -> tuple[str, list[str]]:
                 "best estimate of what an average rater would give your work. It allows for how "
                 "strictly your work was marked, and draws very high and very low totals a little "
                 "towards the middle."
-            )
+            ),
+            *[dropped] * drops_marks,
         ]
     fairness = _(
         "Some raters mark more strictly than others. So that your grade does not depend on who "
         "marked you, it is corrected to what average raters would be expected to give. The "
         "correction never takes a score off the scale."
     )
+    if drops_marks:
+        # The change then says nothing of how strict the remaining raters were.
+        return _("Correction for how it was marked"), [dropped, fairness]
     direction = _("Your score needed no correction.")
     if change > 0:
         direction = _("Your work was marked more strictly than average, so your score goes up.")

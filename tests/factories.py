@@ -34,9 +34,9 @@ def uploaded(course, author, text, *, exam=None, rubric=None, file="essay.csv"):
     return create_upload(course, exam, [Source(file, text.encode())], rubric, author)
 
 
-def imported(course, author, text, *, name="Essay", consent=False, **upload):
+def imported(course, author, text, *, name="Essay", consent=False, reason="A late file", **upload):
     plan = plan_import(uploaded(course, author, text, **upload))
-    return carry_out(plan, author, name=name, consent=consent)
+    return carry_out(plan, author, name=name, consent=consent, reason=reason)
 
 
 def marks_of(exam):

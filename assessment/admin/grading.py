@@ -23,12 +23,15 @@ from assessment.services.grading import (
     rule_needs_reason,
     set_rule,
 )
+from assessment.services.points import scale_fault
 from evenmark.admin.pages import faults_shown_on, find, posted
 from evenmark.admin.site import site
 
 
 @stage(30, gettext_lazy("Grading"), "grading")
 def standing(exam: Exam) -> Standing:
+    if fault := scale_fault(exam):
+        return Standing(False, fault)
     if not grading_of(exam).rule:
         return Standing(
             False, _("Choose which score counts, the rounding, and any pass mark, bands or places.")
@@ -63,6 +66,7 @@ def grading(request: HttpRequest, exam_id: int) -> HttpResponse:
         _("Grading"),
         form=form,
         shown=shown,
+        scale_fault=scale_fault(exam),
         highest=plain(highest) if highest < LARGEST_GRADE else "",
         released=release is not None,
         released_rule=describe_rule(release.rule) if release and release.rule != rule else "",

@@ -38,7 +38,9 @@ class ImportForm(forms.Form):
 
     def __init__(self, data: Any, plan: Plan) -> None:
         # What is imported must be what was shown, whatever has happened in another tab since.
-        basis = json.dumps([plan.marks_version, plan.upload.choices], sort_keys=True)
+        basis = json.dumps(
+            [plan.marks_version, plan.is_released, plan.upload.choices], sort_keys=True
+        )
         seen = hashlib.sha256(basis.encode()).hexdigest()
         self.is_outdated = data is not None and data.get("seen") != seen
         name = (data or {}).get("name") or suggested_name(plan.upload)
@@ -47,7 +49,9 @@ class ImportForm(forms.Form):
             del self.fields["name"]
         if not plan.needs_consent:
             del self.fields["consent"]
-        if not plan.needs_reason:
+        if plan.regrades:
+            self.fields["reason"].label = _("Reason for changing released grades")
+        elif not plan.needs_reason:
             del self.fields["reason"]
         if plan.reused:
             self.fields["same_people"].help_text = _(

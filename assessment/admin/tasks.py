@@ -50,11 +50,8 @@ class LossesForm(forms.Form):
 @stage(10, gettext_lazy("Tasks"), "tasks")
 def tasks_standing(exam: Exam) -> Standing:
     tasks = list(exam.tasks.all())
-    optional = sum(task.optional for task in tasks)
     if not tasks:
         return Standing(False, _("Add a task, with its question and its rubric."))
-    if exam.tasks_to_choose > optional:
-        return Standing(False, _("The settings ask for more optional tasks than there are."))
     is_shut = not exam.opens_at and any(task.hand_in in TYPED_OR_SENT for task in tasks)
     if is_shut and not any(losses_of(exam.tasks.all())):
         return Standing(False, _("Set an opening time, so that students can hand in."))

@@ -14,7 +14,7 @@ from django.utils.translation import gettext_lazy
 from assessment.grade_words import describe_boundaries, describe_grade, result_name
 from assessment.grading import plain
 from assessment.models import Appeal, Examinee, Grade
-from assessment.services.appeals import ask_for_review
+from assessment.services.appeals import ask_for_review, grade_before_review
 from assessment.services.bases import open_markings
 from assessment.services.disclosure import Disclosure, disclosure_of
 from assessment.services.feedback import feedback_of, working_of
@@ -119,6 +119,6 @@ def _review(grade: Grade, shown: Disclosure) -> dict[str, Any]:
         return {"offered": offered, "may_ask": shown.appeals_are_open, "until": shown.appeals_until}
     context = {"review": appeal.state, "reason": appeal.reason, "reply": appeal.reply}
     if appeal.outcome:
-        versions = {"before": appeal.grade, "after": appeal.outcome}
+        versions = {"before": grade_before_review(appeal), "after": appeal.outcome}
         context |= {key: describe_grade(each, each.release.rule) for key, each in versions.items()}
     return context

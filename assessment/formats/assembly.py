@@ -5,7 +5,7 @@ import numpy as np
 from assessment.formats.choices import ReadChoices, Role
 from assessment.formats.entries import KEY_ROLES, Entries
 from assessment.formats.faults import Faults, listing, quote
-from assessment.formats.numbers import show
+from assessment.formats.numbers import STATES, show
 from assessment.formats.scales import apply_rubric, codes_among, implied_rubric
 from assessment.formats.spelling import respell
 from assessment.formats.times import time_order
@@ -17,8 +17,11 @@ from evenmark.tables.column import Column, combinations
 
 def assemble(
     entries: Entries, rubric: Rubric | None, choices: ReadChoices, faults: Faults, notes: list[str]
-) -> Ratings:
-    """The marks in a fixed order, whatever the order of rows and files; or all their faults."""
+) -> tuple[Ratings, dict[str, str]]:
+    """The marks in a fixed order, whatever the order of rows and files; or all their faults.
+
+    Beside them is the state of each examinee whom the files give as absent or excused.
+    """
     marked = np.isfinite(entries.score)
     if len(marked):
         marked &= ~_nameless(entries, marked, faults)
@@ -27,6 +30,7 @@ def assemble(
         raise InputError(f"{listing(entries.place.texts, str)} has no marks.")
     entries = respell(entries, choices, notes)
     examinees = tuple(sorted(set(entries.keys[Role.EXAMINEE].texts) - {""}))
+    states = _states(entries, marked)
     missing = entries.take(~marked & ~entries.keys[Role.EXAMINEE].blank())
     entries = entries.take(marked)
     if rubric:
@@ -46,7 +50,17 @@ def assemble(
     absent = _absent(missing, codes, examinees, raters)
     examinee, rater, task, criterion, time = np.hstack([codes, absent])
     score = np.append(entries.score[kept], np.full(absent.shape[1], np.nan))
-    return Ratings(rubric, examinees, raters, times, examinee, rater, task, criterion, time, score)
+    ids = (examinees, raters, times)
+    return Ratings(rubric, *ids, examinee, rater, task, criterion, time, score), states
+
+
+def _states(entries: Entries, marked: Booleans) -> dict[str, str]:
+    """Of those with no mark, and no row that leaves open whether one is to come."""
+    names = entries.keys[Role.EXAMINEE]
+    said = np.zeros(len(names.texts), np.int8)
+    np.maximum.at(said, names.codes, entries.state)
+    said[names.codes[marked | (entries.state == 0)]] = 0
+    return {names.texts[at]: STATES[said[at]] for at in np.flatnonzero(said) if names.texts[at]}
 
 
 def _nameless(entries: Entries, marked: Booleans, faults: Faults) -> Booleans:

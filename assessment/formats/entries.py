@@ -30,6 +30,8 @@ class Entries:
     place: Column
     row: Integers
     heading: Column
+    state: Integers
+    """What its row, or its examinee's column, says in place of marks: a place in `STATES`."""
 
     @classmethod
     def chain(cls, parts: Sequence[Self]) -> Self:
@@ -42,12 +44,15 @@ class Entries:
             Column.chain([part.place for part in parts]),
             np.concatenate([part.row for part in parts]),
             Column.chain([part.heading for part in parts]),
+            np.concatenate([part.state for part in parts]),
         )
 
     def take(self, which: Booleans | Integers) -> Self:
         keys = {role: column.take(which) for role, column in self.keys.items()}
         place, heading = self.place.take(which), self.heading.take(which)
-        return type(self)(keys, self.score[which], place, self.row[which], heading)
+        return type(self)(
+            keys, self.score[which], place, self.row[which], heading, self.state[which]
+        )
 
     def with_key(self, role: Role, column: Column) -> Self:
         return replace(self, keys={**self.keys, role: column})

@@ -30,8 +30,8 @@ def read_ratings(
     faults, notes = Faults(), list[str]()
     entries, previews = _read_entries(sources, rubric, choices, faults, notes)
     check_chosen(choices, (column.heading for each in previews for column in each.columns))
-    ratings = assemble(entries, rubric, choices, faults, notes)
-    return Reading(ratings, tuple(previews), tuple(notes))
+    ratings, states = assemble(entries, rubric, choices, faults, notes)
+    return Reading(ratings, tuple(previews), tuple(notes), states)
 
 
 def _read_entries(

@@ -10,15 +10,19 @@ import numpy as np
 from assessment.formats.choices import DECIMAL_LABELS, ambiguous
 from assessment.formats.faults import quote
 from assessment.formats.words import word
-from evenmark.arrays import Floats
+from evenmark.arrays import Floats, Integers
 
 NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]{1,2})?")
 MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 DASHES = re.compile(r"[-‐‑‒–—―−ー.]*")
-MISSING_WORDS = """absent absence abs na nan null none missing excused ex exempt noshow dns dna
-    notsubmitted nosubmission notmarked unmarked notgraded ungraded withdrawn
-    欠席 欠 欠席者 欠試 欠測 欠損 公欠 病欠 未提出 未受験 不受験 未採点 未 なし 無し 免除 棄権"""
-MISSING = frozenset(MISSING_WORDS.split())
+ABSENT_WORDS = "absent absence abs noshow dns dna 欠席 欠 欠席者 欠試 病欠 未受験 不受験"
+EXCUSED_WORDS = "excused ex exempt 公欠 免除"
+MISSING_WORDS = """na nan null none missing notsubmitted nosubmission notmarked unmarked notgraded
+    ungraded withdrawn 欠測 欠損 未提出 未採点 未 なし 無し 棄権"""
+STATES = ("", "excused", "absent")
+"""What a cell can say of its examinee. Where their cells differ, the later one here holds."""
+STATE_OF = dict.fromkeys(EXCUSED_WORDS.split(), 1) | dict.fromkeys(ABSENT_WORDS.split(), 2)
+MISSING = frozenset([*MISSING_WORDS.split(), *STATE_OF])
 # What `parse` gives for text. No mark can be infinite, so one array can carry all three kinds.
 TEXT = math.inf
 
@@ -39,6 +43,11 @@ def parse(text: str) -> float:
 
 def parse_all(texts: Sequence[str]) -> Floats:
     return np.array([parse(text) for text in texts], np.float64)
+
+
+def parse_states(texts: Sequence[str]) -> Integers:
+    """Each text's place in `STATES`."""
+    return np.array([STATE_OF.get(word(_plain(text)), 0) for text in texts], np.int8)
 
 
 def parse_marks(texts: Sequence[str], decimal: str, place: str) -> Floats:

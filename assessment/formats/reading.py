@@ -1,6 +1,6 @@
 """What reading files of marks yields: the marks, and what a preview shows of how they were read."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -37,6 +37,8 @@ class Reading:
     ratings: Ratings
     previews: tuple[Preview, ...]
     notes: tuple[str, ...]
+    states: dict[str, str] = field(default_factory=dict)
+    """By examinee, the word "absent" or "excused" where it stands in place of all their marks."""
 
     @property
     def layout(self) -> Layout:

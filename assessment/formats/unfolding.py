@@ -37,12 +37,15 @@ def unfold(plan: Plan, given: dict[Role, str], decimal: str, faults: Faults) -> 
         else:
             name = given.get(role, HOLISTIC if role is Role.CRITERION else "")
             keys[role] = Column.constant(name, len(row))
+    said = numbers.parse_states(block.texts)[block.codes]
+    by_column = across is Role.EXAMINEE
     entries = Entries(
         keys,
         np.where(np.isinf(values), np.nan, values)[cell.codes],
         Column.constant(table.rows.place, len(row)),
         table.rows.row_numbers[row],
         headings if across else Column.constant("", len(row)),
+        said.max(axis=0, initial=0)[column] if by_column else said.max(axis=1, initial=0)[row],
     )
     faults.add_each(
         np.isinf(values)[cell.codes],

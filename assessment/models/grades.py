@@ -19,6 +19,8 @@ class Grading(CourseRow):
     exam = models.OneToOneField(Exam, models.CASCADE, related_name="+")
     rule = models.JSONField(null=True)
     """A plain `Rule`, or null while nobody has set one."""
+    top = models.DecimalField(max_digits=24, decimal_places=2, null=True)
+    """The exam's most points when its boundaries and set grades were chosen, if it had any."""
     shows_grade = models.BooleanField(default=True)
     shows_marks = models.BooleanField(default=False)
     shows_comments = models.BooleanField(default=False)
@@ -106,6 +108,7 @@ class Grade(Record):
         SET = "set", _("The grade was set")
         UNSET = "unset", _("The set grade was undone")
         ADDED = "added", _("Added to the exam")
+        TIE = "tie", _("Another grade in the tie for the last place changed")
 
     release = models.ForeignKey(Release, models.CASCADE, related_name="grades")
     examinee = models.ForeignKey(Examinee, models.CASCADE, related_name="grades")
@@ -127,6 +130,10 @@ class Grade(Record):
     """A task's id, a criterion's id and the mean mark, for each that was marked."""
     revisions = models.JSONField(default=list)
     """A marking's id and its revision's id, for each marking that it rests on."""
+    answered = models.JSONField(default=list)
+    """The ids of the optional tasks that it had to have marks for."""
+    drops_marks = models.BooleanField(default=False)
+    """The score leaves out marks of a rater whom the fit set aside."""
 
     class Meta:
         constraints = [

@@ -7,7 +7,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from assessment.models import Appeal, Assignment, Exam, Examinee, Rater, Script
+from assessment.models import Appeal, Assignment, Exam, Examinee, Grade, Marking, Rater, Script
 from assessment.services.assignments import assign, withdraw
 from assessment.services.bases import open_markings, read_bases, released_bases, released_grades
 from assessment.services.disclosure import disclosure_of
@@ -102,10 +102,27 @@ def finish_appeals(exam: Exam) -> None:
         return
     now, released = read_bases(exam), released_bases(exam)
     for appeal in ready:
-        if now[appeal.examinee_id] == released.get(appeal.examinee_id):
+        basis, rested_on = now[appeal.examinee_id], released.get(appeal.examinee_id)
+        if rested_on and basis._replace(answered=rested_on.answered) == rested_on:
             appeal.outcome = released_grades(exam).get(examinee=appeal.examinee_id)
             appeal.state = State.FINISHED
             appeal.save()
+
+
+def grade_before_review(appeal: Appeal) -> Grade:
+    """The last version without the review's marks. It may be later than the one asked about."""
+    if appeal.outcome is None:
+        return appeal.grade
+    for_review = Assignment.objects.filter(
+        origin=Assignment.Origin.APPEAL,
+        script__examinee=OuterRef("examinee"),
+        script__task=OuterRef("task"),
+        rater=OuterRef("rater"),
+    )
+    markings = Marking.objects.filter(Exists(for_review), examinee=appeal.examinee_id)
+    fresh = set(markings.values_list("pk", flat=True))
+    earlier = appeal.examinee.grades.filter(number__lt=appeal.outcome.number).order_by("-number")
+    return next((each for each in earlier if fresh.isdisjoint(dict(each.revisions))), appeal.grade)
 
 
 def _without_rater(exam: Exam, *states: str) -> QuerySet[Script]:

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from django.db.models import Max, QuerySet
 
-from assessment.models import Assignment, Exam, Examinee, Grade, Revision, SetGrade
+from assessment.models import Assignment, Exam, Examinee, Grade, Marking, Revision, SetGrade
 from assessment.services.marks import counted_markings
+from assessment.services.scripts import IS_LIVE, scripts_to_mark
 
 SITTING = Examinee.State.SITTING
 
@@ -18,6 +19,8 @@ class Basis(NamedTuple):
     state: str
     revisions: tuple[tuple[int, int], ...] = ()
     """A marking's id and its latest revision's, for each marking that counts, in order."""
+    answered: tuple[int, ...] = ()
+    """The ids of the optional tasks that they answered, without whose marks they are incomplete."""
     set_value: Decimal | None = None
     set_reason: str = ""
 
@@ -35,9 +38,31 @@ def read_bases(exam: Exam) -> dict[int, Basis]:
         revisions[examinee].append((marking, revision))
     by_hand = SetGrade.objects.filter(examinee__exam=exam, examinee__state=SITTING)
     values = {pk: rest for pk, *rest in by_hand.values_list("examinee", "value", "reason")}
+    answered = defaultdict(list)
+    for examinee, task in sorted(optional_answers(exam)):
+        answered[examinee].append(task)
     return {
-        pk: Basis(state, tuple(revisions[pk]), *values.get(pk, ()))
+        pk: Basis(state, tuple(revisions[pk]), tuple(answered[pk]), *values.get(pk, ()))
         for pk, state in exam.examinees.order_by("pk").values_list("pk", "state")
+    }
+
+
+def optional_answers(exam: Exam) -> set[tuple[int, int]]:
+    """Examinees and the optional tasks that they answered, by id, whether or not a mark counts.
+
+    Empty if the exam says how many to answer, since that number then shows what is missing.
+    """
+    if exam.tasks_to_choose:
+        return set()
+    tasks = exam.tasks.filter(optional=True, weight__gt=0)
+    # A live task's empty script says nothing of what was chosen.
+    handed_in = scripts_to_mark(exam).filter(task__in=tasks).exclude(IS_LIVE)
+    marked = Marking.objects.filter(task__in=tasks, examinee__state=SITTING)
+    awaited = open_markings(exam).filter(script__task__in=tasks)
+    return {
+        *handed_in.values_list("examinee", "task"),
+        *marked.values_list("examinee", "task"),
+        *awaited.values_list("script__examinee", "script__task"),
     }
 
 
@@ -46,15 +71,17 @@ def released_grades(exam: Exam) -> QuerySet[Grade]:
 
 
 def released_bases(exam: Exam) -> dict[int, Basis]:
-    fields = ("examinee", "status", "revisions", "value", "set_reason")
+    fields = ("examinee", "status", "revisions", "answered", "value", "set_reason")
+    rows = released_grades(exam).values_list(*fields)
     return {
         pk: Basis(
             status if status in Examinee.State else SITTING,
             tuple(map(tuple, revisions)),
+            tuple(answered),
             value if reason else None,
             reason,
         )
-        for pk, status, revisions, value, reason in released_grades(exam).values_list(*fields)
+        for pk, status, revisions, answered, value, reason in rows
     }
 
 
@@ -89,6 +116,7 @@ def changed_bases(exam: Exam) -> dict[int, Basis]:
     """The examinees who are due a new version of their grade, with what it is to rest on.
 
     Those who are held back keep the marks that they had, though a state or set grade applies.
+    A late answer to an optional task leaves the grade standing until it is marked.
     """
     released, held = released_bases(exam), held_back(exam)
     changed = {}
@@ -96,6 +124,9 @@ def changed_bases(exam: Exam) -> dict[int, Basis]:
         before = released.get(pk)
         if pk in held:
             basis = basis._replace(revisions=before.revisions if before else ())
+        if before and basis.revisions == before.revisions:
+            still = tuple(task for task in before.answered if task in basis.answered)
+            basis = basis._replace(answered=still)
         if basis != before:
             changed[pk] = basis
     return changed

@@ -37,7 +37,9 @@ def working_of(grade: Grade) -> Statement | None:
     """None unless the grade came from the marks."""
     if grade.set_reason or grade.raw is None or grade.score is None or grade.highest is None:
         return None
-    return statement_of(grade.release.rule, grade.raw, grade.score, grade.highest)
+    return statement_of(
+        grade.release.rule, grade.raw, grade.score, grade.highest, drops_marks=grade.drops_marks
+    )
 
 
 def feedback_of(grade: Grade, *, marks: bool, comments: bool) -> list[TaskFeedback]:

@@ -36,7 +36,7 @@ class Frame:
             dict(exam.tasks.values_list("pk", "name")),
             {(task, pk): names[pk] for task, pk in cells.values_list("tasks", "pk")},
             dict(exam.raters.order_by("pk").values_list("pk", "code")),
-            min(exam.tasks_to_choose, sum(task.optional for task in rubric.tasks)),
+            exam.tasks_to_choose,
         )
 
     def to_json(self) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Making grades from plain scores, and adding them as versions."""
 
 from collections.abc import Collection, Mapping
+from copy import copy
 from typing import NamedTuple
 
 from django.db.models import Max
@@ -11,6 +12,7 @@ from assessment.grading import Rule
 from assessment.models import Appeal, Assignment, Grade, Release
 from assessment.services.bases import SITTING, Basis, changed_bases, released_grades
 from assessment.services.frames import in_batches
+from assessment.services.ties import decide_tie
 from assessment.signals import grades_released
 from evenmark.models import User
 from evenmark.services.audit import record, register_action, signature
@@ -28,11 +30,14 @@ class Worked(NamedTuple):
     score: float | None = None
     highest: float | None = None
     marks: tuple[tuple[int, int, float], ...] = ()
+    drops_marks: bool = False
 
 
 def draft_grade(examinee_id: int, basis: Basis, worked: Worked, rule: Rule) -> Grade:
     """An unsaved grade, still without its result, which may depend on everybody else's."""
     value = basis.set_value
+    if set(basis.answered) - {task for task, _criterion, _mean in worked.marks}:
+        worked = Worked(marks=worked.marks)
     if basis.follows_marks and worked.score is not None and worked.highest is not None:
         value = rule.grade(worked.score, worked.highest)
     status = Grade.Status.INCOMPLETE if value is None else Grade.Status.GRADED
@@ -42,6 +47,7 @@ def draft_grade(examinee_id: int, basis: Basis, worked: Worked, rule: Rule) -> G
         value=value,
         set_reason=basis.set_reason,
         revisions=basis.revisions,
+        answered=basis.answered,
         **worked._asdict(),
     )
 
@@ -73,6 +79,7 @@ def save_regrades(
 ) -> None:
     """Give these examinees alone a new version, by the release's rule and cut. Hold the lock.
 
+    Only those tied with them for the last place can move too, as the tie is decided.
     Anybody whose basis has moved on meanwhile is left for the job that this started.
     """
     exam, rule = release.exam, release.rule
@@ -93,8 +100,11 @@ def save_regrades(
     for grade in grades:
         grade.result = "" if grade.value is None else rule.result(grade.value, release.cut)
         grade.cause = _cause(before.get(grade.examinee_id), grade, grade.examinee_id in reviewed)
+    for former, result in decide_tie(release, grades, before):
+        before[former.examinee_id] = former
+        grades.append(_with_result(former, result))
     add_versions(release, grades, before, None)
-    examinees = exam.examinees.in_bulk(due)
+    examinees = exam.examinees.in_bulk([grade.examinee_id for grade in grades])
     for grade in grades:
         details = {
             "exam": exam.name,
@@ -103,6 +113,15 @@ def save_regrades(
             "cause": str(grade.get_cause_display()),
         }
         record(exam.course, None, REGRADED, examinees[grade.examinee_id], **details)
+
+
+def _with_result(former: Grade, result: str) -> Grade:
+    """Retire the version, and draft one that differs only in its result."""
+    Grade.objects.filter(pk=former.pk).update(current=False)
+    grade = copy(former)
+    grade.pk, grade._state.adding = None, True
+    grade.result, grade.cause = result, Grade.Cause.TIE
+    return grade
 
 
 def _cause(before: Grade | None, after: Grade, reviewed: bool) -> Grade.Cause:
@@ -119,4 +138,5 @@ def _cause(before: Grade | None, after: Grade, reviewed: bool) -> Grade.Cause:
         new_tasks = {cell[0] for cell in after.marks} - {cell[0] for cell in before.marks}
         late = new_tasks and before.cause != causes.EXCLUSION
         return causes.APPEAL if reviewed else causes.LATE if late else causes.MARKING
-    return causes.EXCLUSION if had - has else causes.REVISION
+    dropped = had - has or set(before.answered) - set(after.answered)
+    return causes.EXCLUSION if dropped else causes.REVISION

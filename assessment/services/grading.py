@@ -23,6 +23,12 @@ LARGEST_GRADE = Decimal(10**9)
 RULE_SET = register_action(
     "grading.set", gettext_lazy("Set the grading rule of “%(subject)s”: %(rule)s")
 )
+RULE_CONFIRMED = register_action(
+    "grading.confirmed",
+    gettext_lazy(
+        "Confirmed the grading rule and set grades of “%(subject)s” out of %(top)s points: %(rule)s"
+    ),
+)
 RULE_CHANGED = register_action(
     "grading.changed",
     gettext_lazy(
@@ -60,11 +66,18 @@ def rule_needs_reason(exam: Exam) -> bool:
 
 @transaction.atomic
 def set_rule(exam: Exam, rule: Rule, author: User, reason: str = "") -> None:
-    """Grades that are released already keep their rule until they are released afresh."""
+    """Grades that are released already keep their rule until they are released afresh.
+
+    Setting the same rule again confirms it, and any set grades, after the scale has moved.
+    """
     exam = lock_exam(exam)
     _check_rule(exam, rule)
     row, before = grading_of(exam), grading_rule(exam)
     if rule == before and row.rule:
+        if moved_top(exam) is not None:
+            top = plain(top_of_scale(exam) or Decimal(0))
+            record(exam.course, author, RULE_CONFIRMED, exam, rule=describe_rule(rule), top=top)
+            note_top(exam)
         return
     if rule.percent != before.percent and SetGrade.objects.filter(examinee__exam=exam).exists():
         raise InputError(
@@ -77,8 +90,28 @@ def set_rule(exam: Exam, rule: Rule, author: User, reason: str = "") -> None:
     if rule != before and (reason.strip() or rule_needs_reason(exam)):
         details |= {"before": describe_rule(before), "reason": checked_reason(reason)}
     record(exam.course, author, RULE_CHANGED if "reason" in details else RULE_SET, exam, **details)
-    row.rule = rule.to_json()
+    row.rule, row.top = rule.to_json(), top_of_scale(exam)
     row.save()
+
+
+def top_of_scale(exam: Exam) -> Decimal | None:
+    """The most points that anybody can get; None while the exam has nothing to mark."""
+    return exact(_ends(exam)[1], 2) or None
+
+
+def note_top(exam: Exam) -> None:
+    """Record, under the lock, that boundaries and set grades are meant for the present scale."""
+    Grading.objects.update_or_create({"top": top_of_scale(exam)}, exam=exam)
+
+
+def moved_top(exam: Exam) -> Decimal | None:
+    """The top that boundaries or set grades in points were chosen for, if it is now another."""
+    row = grading_of(exam)
+    rule = Rule.from_json(row.rule) if row.rule else Rule()
+    if row.top is None or rule.percent:
+        return None
+    in_points = rule.thresholds or SetGrade.objects.filter(examinee__exam=exam).exists()
+    return row.top if in_points and row.top != top_of_scale(exam) else None
 
 
 def checked_reason(reason: str) -> str:
@@ -90,8 +123,7 @@ def checked_reason(reason: str) -> str:
     return reason
 
 
-def grade_range(exam: Exam, rule: Rule) -> tuple[Decimal, Decimal]:
-    """Bounds on anybody's grade, whichever optional tasks they chose."""
+def _ends(exam: Exam) -> tuple[float, float]:
     rubric = exam_rubric(exam)
     criteria = {each.name: each for each in rubric.criteria}
     ends: dict[bool, list[tuple[float, float]]] = {False: [], True: []}
@@ -102,6 +134,12 @@ def grade_range(exam: Exam, rule: Rule) -> tuple[Decimal, Decimal]:
     chosen = sorted(high for _low, high in ends[True])[-exam.tasks_to_choose :]
     highest = sum(high for _low, high in ends[False]) + sum(chosen)
     lowest = sum(min(low, 0) for low, _high in ends[False] + ends[True])
+    return lowest, highest
+
+
+def grade_range(exam: Exam, rule: Rule) -> tuple[Decimal, Decimal]:
+    """Bounds on anybody's grade, whichever optional tasks they chose."""
+    lowest, highest = _ends(exam)
     if not rule.percent and (not highest or is_inferred(exam)):
         # Nobody has stated the scale yet, so it may reach past the marks so far.
         return -LARGEST_GRADE if lowest else Decimal(0), LARGEST_GRADE
@@ -136,9 +174,8 @@ def _check_rule(exam: Exam, rule: Rule) -> None:
     if rule.places is not None and rule.places < 1:
         raise InputError(_("There must be at least one place."))
     bounds = grade_range(exam, rule)
-    for value in (rule.pass_mark, *(band.lowest for band in rule.bands)):
-        if value is not None:
-            check_grade(value, bounds)
+    for value in rule.thresholds:
+        check_grade(value, bounds)
     names = {band.name for band in rule.bands}
     if len(names) > MOST_BANDS or not all(0 < len(name) <= LONGEST_BAND_NAME for name in names):
         raise InputError(

@@ -16,11 +16,12 @@ from assessment.merging import Existing, Merge, merge, rubric_alone
 from assessment.models import Exam, Examinee, Rater, Upload
 from assessment.ratings import Rubric
 from assessment.rescaling import reweighs
+from assessment.services.absences import Absences, plan_absences, record_absences
 from assessment.services.assignments import close_marked
 from assessment.services.exams import create_exam, lock_course, lock_exam, note_change
-from assessment.services.grading import is_released
+from assessment.services.grading import checked_reason, is_released
 from assessment.services.identities import Participant, link_people, reused_codes
-from assessment.services.joining import cautions, check_rubric_file, existing_of
+from assessment.services.joining import cautions, check_no_own_marks, check_rubric_file, existing_of
 from assessment.services.marks import Stored, add_participants, add_revisions, stored_markings
 from assessment.services.rubrics import is_inferred
 from assessment.services.terms import changing_terms
@@ -36,6 +37,13 @@ IMPORTED = register_action(
         "Imported %(files)s into “%(subject)s”: %(added)s marks added, %(changed)s changed"
     ),
 )
+IMPORTED_LATE = register_action(
+    "marks.imported_after_release",
+    gettext_lazy(
+        "Imported %(files)s into “%(subject)s” after its release: %(added)s marks added, "
+        "%(changed)s changed. Reason: %(reason)s"
+    ),
+)
 
 
 @dataclass(frozen=True)
@@ -49,6 +57,8 @@ class Plan:
     changes_rubric: bool
     stored: dict[MarkingKey, Stored]
     marks_version: int
+    absences: Absences
+    is_released: bool = False
     had_tasks: bool = False
     needs_reason: bool = False
     """It adds a task to an exam that has marks, or changes a weight."""
@@ -61,7 +71,18 @@ class Plan:
 
     @property
     def changes_nothing(self) -> bool:
-        return not (self.merge.revised or self.merge.new_examinees or self.changes_rubric)
+        return not (self.affected or self.merge.new_examinees or self.changes_rubric)
+
+    @property
+    def affected(self) -> list[str]:
+        """The examinees whose marks or state it changes."""
+        marked = {key.examinee for key in self.merge.revised}
+        return sorted(marked.union(self.absences.absent, self.absences.excused))
+
+    @property
+    def regrades(self) -> bool:
+        """Whether released grades may change, which takes a reason."""
+        return self.is_released and bool(self.affected)
 
     @property
     def needs_consent(self) -> bool:
@@ -91,8 +112,12 @@ def plan_import(upload: Upload) -> Plan:
     changes_rubric = (merged.rubric, inferred) != (existing.rubric, existing.inferred)
     if exam and changes_rubric:
         check_rubric_file(exam, existing, merged.rubric)
+    if exam:
+        check_no_own_marks(exam, merged)
     return Plan(
         *(upload, reading, merged, inferred, changes_rubric, stored, version),
+        absences=plan_absences(exam, reading, merged),
+        is_released=exam is not None and is_released(exam),
         had_tasks=bool(existing.rubric.tasks),
         needs_reason=bool(stored) and reweighs(existing.rubric, merged.rubric, existing.inferred),
         cautions=cautions(exam, existing, merged) if exam else (),
@@ -139,16 +164,20 @@ def carry_out(
     if links:
         link_people(upload.course)
     exam = lock_exam(upload.exam) if upload.exam else create_exam(upload.course, name)
-    if exam.marks_version != plan.marks_version:
+    if (exam.marks_version, is_released(exam)) != (plan.marks_version, plan.is_released):
         raise InputError(_("The exam has just changed. Check the preview, and import again."))
     if plan.needs_consent and not consent:
         raise InputError(_("This upload changes what the exam has. Tick the box to agree."))
+    why = {"reason": checked_reason(reason)} if plan.regrades else {}
     if plan.changes_rubric:
         with changing_terms(exam, author, reason, stating=is_inferred(exam), quietly=True):
             save_rubric(exam, plan.merge.rubric, plan.inferred, plan.wording)
     add_participants(Examinee, exam, plan.merge.new_examinees)
     add_revisions(exam, plan.merge.revised, plan.stored, author, upload)
     close_marked(exam)
+    record_absences(exam, plan.absences, author)
+    # Other services have changed their own copies of the row.
+    exam.refresh_from_db()
     if not plan.changes_nothing:
         note_change(exam)
     upload.exam, upload.imported_at = exam, timezone.now()
@@ -156,7 +185,15 @@ def carry_out(
     if links:
         link_people(exam.course, apart=() if same_people else _unlinked(exam))
     counts = {"added": plan.merge.added, "changed": len(plan.merge.changes)}
-    record(exam.course, author, IMPORTED, exam, files=str(upload), **counts)
+    record(
+        exam.course,
+        author,
+        IMPORTED_LATE if why else IMPORTED,
+        exam,
+        files=str(upload),
+        **counts,
+        **why,
+    )
     return exam
 
 

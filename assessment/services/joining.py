@@ -9,7 +9,7 @@ from assessment.formats.faults import listing
 from assessment.formats.words import fold
 from assessment.markings import MarkingKey
 from assessment.merging import Existing, Merge
-from assessment.models import Exam, Examinee, Marking
+from assessment.models import Exam, Examinee, Marking, Rater
 from assessment.ratings import Rubric
 from assessment.services.grading import is_released
 from assessment.services.grids import grid_of
@@ -66,8 +66,15 @@ def check_rubric_file(exam: Exam, existing: Existing, rubric: Rubric) -> None:
         raise InputError(why % {"names": listing(worded)})
 
 
+def check_no_own_marks(exam: Exam, merged: Merge) -> None:
+    peers = set(exam.raters.exclude(peer=None).values_list("peer__code", "code"))
+    if own := {key.examinee for key in merged.revised if (key.examinee, key.rater) in peers}:
+        why = _("Nobody may mark their own work. Delete the self-marking of: %(names)s.")
+        raise InputError(why % {"names": listing(sorted(own))})
+
+
 def cautions(exam: Exam, existing: Existing, merged: Merge) -> list[str]:
-    """Sentences on the upload's marks that will not count as they stand."""
+    """Sentences on the upload's marks that will not count as they stand, or perhaps should not."""
     return [
         why % {"names": listing(sorted(who))} for why, who in _doubts(exam, existing, merged) if who
     ]
@@ -85,6 +92,10 @@ def _doubts(exam: Exam, existing: Existing, merged: Merge) -> Iterator[tuple[str
         _("Excluded as raters, so their marks are kept but do not count: %(names)s."),
         {key.rater for key in merged.revised} & excluded,
     )
+    yield (
+        _("Marked by a rater who has a conflict of interest, and the marks will count: %(names)s."),
+        _conflicted(exam, merged),
+    )
     rows = Marking.objects.filter(task__exam=exam, excluded=True)
     left_out = set(rows.values_list("examinee__code", "rater__code", "task__name", "time"))
     yield (
@@ -100,3 +111,9 @@ def _doubts(exam: Exam, existing: Existing, merged: Merge) -> Iterator[tuple[str
         _("These would have marks for more optional tasks than they may answer: %(names)s."),
         {code for code in marked if 0 < exam.tasks_to_choose < len(chosen[code])},
     )
+
+
+def _conflicted(exam: Exam, merged: Merge) -> set[str]:
+    links = Rater.conflicts.through.objects.filter(rater__exam=exam, rater__excluded=False)
+    pairs = set(links.values_list("examinee__code", "rater__code"))
+    return {key.examinee for key in merged.revised if (key.examinee, key.rater) in pairs}

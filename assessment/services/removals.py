@@ -56,8 +56,9 @@ def holdings(rows: Participants) -> Holdings:
         marked = rows.filter(pk__in=Marking.objects.values("rater"))
         return Holdings(marked.count(), Draft.objects.filter(assignment__rater__in=rows).count())
     judged = Q()
-    for model in (Marking, Grade, SetGrade):
-        judged |= Q(pk__in=model.objects.filter(examinee__in=rows).values("examinee"))
+    # A release gives everybody a row, but "incomplete" or "absent" is no grade to keep.
+    for kept in (Marking.objects.all(), Grade.objects.exclude(value=None), SetGrade.objects.all()):
+        judged |= Q(pk__in=kept.filter(examinee__in=rows).values("examinee"))
     written = ~Q(text="") | Q(files__isnull=False) | Q(formers__isnull=False)
     scripts = Script.objects.filter(written, examinee__in=rows).values("pk").distinct()
     return Holdings(rows.filter(judged).count(), scripts.count())

@@ -15,6 +15,8 @@ from assessment.services.grading import (
     current_release,
     grade_range,
     grading_rule,
+    moved_top,
+    note_top,
 )
 from assessment.signals import grade_set
 from evenmark.errors import InputError
@@ -49,6 +51,8 @@ def set_grade(examinee: Examinee, value: Decimal, reason: str, author: User) -> 
         )
     check_grade(value, grade_range(exam, rule))
     SetGrade.objects.filter(examinee=examinee).delete()
+    if moved_top(exam) is None:
+        note_top(exam)
     SetGrade.objects.create(examinee=examinee, value=value, reason=reason, **signature(author))
     _announce(examinee, author, SET, rule.written(value), reason)
 

@@ -10,11 +10,12 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from assessment.models import Examinee, Script, ScriptFile, Task
+from assessment.models import Exam, Examinee, Script, ScriptFile, Task
 from assessment.services import scripts
 from assessment.services.exams import lock_exam
 from assessment.services.scripts import GRACE, HAS_WORK, IS_FIXED, Uploaded, title_of
 from assessment.services.storage import delete_loose, storing
+from assessment.signals import scripts_withdrawn
 from evenmark.errors import InputError
 from evenmark.models import User
 from evenmark.services.audit import record, register_action
@@ -153,6 +154,8 @@ def set_choice(task: Task, examinee: Examinee, chosen: bool, author: User) -> No
     script.set_aside = not chosen
     script.save(update_fields=["set_aside"])
     record(task.exam.course, author, CHOSEN if chosen else SET_ASIDE, title_of(script))
+    if not chosen:
+        scripts_withdrawn.send(Exam, exam=task.exam)
 
 
 def receipt_of(script: Script) -> str:

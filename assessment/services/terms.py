@@ -77,6 +77,7 @@ def changing_terms(
         before, rubric, marked = Terms.of(exam), exam_rubric(exam), has_marks(exam)
         names = _names(exam)
         yield exam
+        _cap_choice(exam)
         after, changed = Terms.of(exam), exam_rubric(exam)
         if after != before and is_released(exam):
             raise InputError(
@@ -96,6 +97,13 @@ def changing_terms(
             record(exam.course, author, REWEIGHED, exam, reason=checked_reason(reason), **details)
         if not quietly and (after, changed, _names(exam)) != (before, rubric, names):
             note_change(exam)
+
+
+def _cap_choice(exam: Exam) -> None:
+    """Nobody can answer more optional tasks than there are."""
+    if exam.tasks_to_choose > (optional := exam.tasks.filter(optional=True).count()):
+        exam.tasks_to_choose = optional
+        exam.save(update_fields=["tasks_to_choose"])
 
 
 def _check_agreed_marks(exam: Exam, before: Terms, after: Terms) -> None:

@@ -17,6 +17,7 @@ from assessment.services.appeals import (
     appeals_of,
     appeals_to_answer,
     decline_appeal,
+    grade_before_review,
     grant_appeal,
     scripts_to_decide,
 )
@@ -82,6 +83,7 @@ def appeal_page(request: HttpRequest, appeal_id: int) -> HttpResponse:
                 grant_appeal(appeal, form.raters(), form.cleaned_data["reply"], request.user)
                 messages.success(request, _("The review is granted."))
             return redirect("evenmark:appeals", examinee.exam_id)
+    before = grade_before_review(appeal)
     given = Assignment.objects.filter(script__examinee=examinee, origin=Assignment.Origin.APPEAL)
     return render_stage(
         request,
@@ -92,7 +94,7 @@ def appeal_page(request: HttpRequest, appeal_id: int) -> HttpResponse:
         appeal=appeal,
         form=form,
         waiting=appeals_to_answer(examinee.exam).filter(pk=appeal.pk).exists(),
-        before=describe_grade(appeal.grade, appeal.grade.release.rule),
+        before=describe_grade(before, before.release.rule),
         after=appeal.outcome and describe_grade(appeal.outcome, appeal.outcome.release.rule),
         is_set=SetGrade.objects.filter(examinee=examinee).exists(),
         assignments=given.select_related("rater", "script__task"),

@@ -15,6 +15,7 @@ from scoring.services.review import Concern, Queue
 KIND_NAMES = {
     review.PASSED_ON: gettext_lazy("Passed on"),
     review.INCOMPLETE: gettext_lazy("Incomplete"),
+    review.SET_ASIDE: gettext_lazy("Marks set aside"),
     review.DISAGREEMENT: gettext_lazy("Raters disagree"),
     review.BORDERLINE: gettext_lazy("Too close to call"),
     review.BAND: gettext_lazy("Near a band’s edge"),
@@ -36,6 +37,11 @@ def explain(queue: Queue, examinee: int, concern: Concern) -> str:
         sentence = _("%(rater)s wrote: “%(note)s”") % said
     elif concern.gap and task:
         sentence = _apart(queue, Piece(examinee, task), concern.gap)
+    elif concern.kind == review.SET_ASIDE:
+        sentence = _(
+            "It rests on a rater who marks backwards, or the same for everybody. Unless raw scores "
+            "count, it has no grade until somebody else marks it or you set one."
+        )
     elif task:
         sentence = _lacking(queue, Piece(examinee, task), has_work=concern.task is not None)
     else:

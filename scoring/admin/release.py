@@ -18,6 +18,7 @@ from assessment.services.bases import released_grades
 from assessment.services.disclosure import disclosure_of
 from assessment.services.grades import moves
 from assessment.services.grading import grading_rule
+from assessment.services.points import scale_fault
 from assessment.services.releases import withdraw_release
 from evenmark.admin.pages import faults_shown_on, find, page_of, posted
 from evenmark.admin.site import site
@@ -60,6 +61,7 @@ def release(request: HttpRequest, exam_id: int) -> HttpResponse:
         _("Release afresh") if preview.replaced else _("Release the grades"),
         form=form,
         preview=preview,
+        scale_fault=scale_fault(exam),
         has_grades=any(row.rank for row in rows[:1]),
         rule=describe_rule(grading_rule(exam)),
         shown=disclosure_of(exam),

@@ -23,6 +23,7 @@ from evenmark.admin.site import site
 from evenmark.errors import InputError
 from scoring.admin.case_words import KIND_NAMES, explain
 from scoring.services.next_rater import Adviser, Suggestion
+from scoring.services.rescoring import failure_of
 from scoring.services.review import BAND, KINDS, Case, Queue, passed_on
 from scoring.services.reviewing import accept_cases, ask_for_markings, asked_by_file
 
@@ -119,6 +120,7 @@ def review_page(request: HttpRequest, exam_id: int) -> HttpResponse:
         ticked=request.POST.getlist("ticked"),
         has_boundaries=queue.margins.rule.kind != NOTHING,
         released=is_released(exam),
+        failure=failure_of(exam),
         asked_by_file=asked_by_file(exam).count(),
     )
 

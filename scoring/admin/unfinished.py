@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from assessment.grading import RAW, TIED
 from assessment.models import Assignment, Exam, Grade, Script
 from assessment.services.bases import SITTING, open_markings
+from assessment.services.conflicts import conflicted_markings
 from assessment.services.marks import counted_markings
 from assessment.services.rubrics import is_inferred
 from scoring.admin.grade_lists import Row
@@ -38,20 +39,33 @@ def unfinished(exam: Exam, preview: Preview, rows: list[Row]) -> list[Loose]:
     found = [Loose(text % {"count": count}, page) for text, count, page in counts if count]
     if codes := [row.code for row in rows if row.grade.status == Grade.Status.INCOMPLETE]:
         incomplete = _(
-            "No grade or rank, because a mark is missing or the number of optional tasks is "
-            "wrong: %(names)s."
+            "No grade or rank, because a mark is missing or set aside, or the number of optional "
+            "tasks is wrong: %(names)s."
         )
         found.append(Loose(incomplete % {"names": listed(codes)}, "review"))
     if codes := [row.code for row in rows if row.grade.result == TIED]:
         tied = _("Tied for the last place, which is left for you to decide: %(names)s.")
         found.append(Loose(tied % {"names": listed(codes)}, "grades"))
-    return found + _set_aside(exam, preview) + _doubts(exam, preview, rows)
+    return found + _conflicts(exam) + _set_aside(exam, preview) + _doubts(exam, preview, rows)
+
+
+def _conflicts(exam: Exam) -> list[Loose]:
+    marked = conflicted_markings(exam).values_list("examinee__code", flat=True)
+    if not (codes := sorted(set(marked))):
+        return []
+    sentence = _(
+        "These grades count marks from a rater with a conflict of interest, or from the examinee "
+        "themselves: %(names)s."
+    )
+    return [Loose(sentence % {"names": listed(codes)}, "people_raters")]
 
 
 def _set_aside(exam: Exam, preview: Preview) -> list[Loose]:
     """Raw scores need no run, but one that is up to date may show that they cannot be trusted."""
     result = preview.result
-    effect = _("%(finding)s. They count in these grades only where nobody else marked.")
+    effect = _(
+        "%(finding)s. They count in no grade here, so work that nobody else marked has none."
+    )
     if preview.draft.rule.score == RAW:
         run = latest_run(exam)
         result = run_result(run) if run and not run.is_stale else None

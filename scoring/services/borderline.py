@@ -34,8 +34,12 @@ class Margins:
     """By id, for each sitting examinee who has a complete score. Empty with no sound fit."""
 
     @classmethod
-    def of(cls, exam: Exam, result: Result | None) -> Self:
-        """After release, the rule, the cut and the scores are those that were released."""
+    def of(cls, exam: Exam, result: Result | None, unmarked: set[int], unsound: set[int]) -> Self:
+        """After release, the rule, the cut and the scores are those that were released.
+
+        The fit scores some who get no grade: the `unmarked`, who have an optional answer with no
+        marks, and unless raw scores count, the `unsound`, whose only marks are set aside.
+        """
         release = current_release(exam)
         rule = release.rule if release else grading_rule(exam)
         if result is None or not result.convergence.converged:
@@ -46,10 +50,11 @@ class Margins:
         if release:
             released = dict(released_grades(exam).values_list("examinee", "score"))
             counted = np.array([released.get(pk) for pk in own], np.float64)
+        ungraded = unmarked if rule.score == grading.RAW else unmarked | unsound
         intervals = {
             pk: Interval(*row)
             for pk, row in zip(own, _intervals(result.scores, counted), strict=True)
-            if pk and not math.isnan(row[0])
+            if pk and pk not in ungraded and not math.isnan(row[0])
         }
         return cls(rule, release.cut if release else _cut(exam, rule, intervals), intervals)
 

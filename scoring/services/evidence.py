@@ -75,6 +75,17 @@ class Evidence:
         given = {pk for own in self.raters(piece).values() for marks in own for pk in marks}
         return [row for pk, row in self._criteria[piece.task].items() if pk not in given]
 
+    def resting_on(self, raters: set[int]) -> list[Piece]:
+        """The scripts with a criterion that counts and that only these raters have marked."""
+        found = []
+        for piece, given in self.marks.items() if raters else ():
+            marked: dict[bool, set[str]] = {False: set(), True: set()}
+            for rater, own in given.items():
+                marked[rater in raters].update(*own)
+            if (marked[True] - marked[False]) & self._criteria[piece.task].keys():
+                found.append(piece)
+        return found
+
     def disagreements(self) -> dict[Piece, Gap]:
         """The scripts whose raters are too far apart."""
         pieces = [piece for piece, raters in self.marks.items() if len(raters) > 1]

@@ -59,6 +59,7 @@ class Adviser:
         count = len(self.spread.raters)
         self.consistency, self.group = np.ones(count), np.zeros(count, int)
         self.erratic = np.zeros(count, bool)
+        self.set_aside = np.zeros(count, bool)
         if result is None or not result.convergence.converged:
             return
         fitted = {code: index for index, code in enumerate(result.raters.raters)}
@@ -67,6 +68,7 @@ class Adviser:
                 self.consistency[at] = np.nan_to_num(result.raters.consistency.mean[index], nan=1)
                 self.group[at] = result.raters.linked_group[index]
                 self.erratic[at] = "inconsistent" in result.raters.flags[index]
+                self.set_aside[at] = bool(result.raters.set_aside[index])
 
     def ranked(self, key: Key, most: int) -> list[Suggestion]:
         """The best of those who may mark it, best first."""
@@ -87,7 +89,9 @@ class Adviser:
             + NEW_PAIR / (1 + shared)
             + EACH_OPEN * self.open
         )
-        eligible = np.flatnonzero(self.spread.pool.open_to(paper) & (self.room > 0))
+        eligible = np.flatnonzero(
+            self.spread.pool.open_to(paper) & (self.room > 0) & ~self.set_aside
+        )
         best = eligible[np.lexsort([self.spread.pool.load[eligible], -merit[eligible]])][:most]
         return [
             Suggestion(

@@ -12,11 +12,13 @@ from assessment.services.exams import lock_exam
 from assessment.services.frames import Frame
 from assessment.services.grades import Worked
 from assessment.services.grading import current_release, grading_rule, is_released
+from assessment.services.points import scale_fault
 from assessment.services.releases import Draft, release_draft
 from evenmark.errors import InputError
 from evenmark.models import User
 from scoring.engine.results import Result
 from scoring.models import Run
+from scoring.services.rescoring import failure_of
 from scoring.services.runs import latest_run, run_result
 from scoring.services.working import counted_scores, marks_behind, with_scores, work_out_raw
 
@@ -51,6 +53,8 @@ def preview_release(exam: Exam) -> Preview:
     raw = work_out_raw(frame, ratings)
     result = run_result(run) if run else None
     obstacle = "" if rule.score == RAW else _obstacle(run, result, frame, raw, codes)
+    if obstacle and (failure := failure_of(exam)):
+        obstacle = failure
     if misfits:
         obstacle = _("%(examinee)s has a mark that the rubric does not allow.") % {
             "examinee": codes[min(misfits)]
@@ -59,7 +63,7 @@ def preview_release(exam: Exam) -> Preview:
         draft = Draft.of(replace(rule, score=RAW), frame, bases, raw)
         return Preview(draft, bases, raw, replaced, obstacle)
     by_code = counted_scores(result.scores, rule.score)
-    worked = with_scores(raw, {pk: by_code[codes[pk]] for pk in raw})
+    worked = with_scores(raw, {pk: by_code[codes[pk]] for pk in raw}, ratings, result.calibration)
     draft = Draft.of(rule, frame, bases, worked)
     draft = replace(draft, calibration=result.calibration, run_number=run.number)
     return Preview(draft, bases, raw, replaced, result=result)
@@ -70,8 +74,8 @@ def release_grades(exam: Exam, token: str, author: User, reason: str = "") -> Re
     """Release what the preview with this `token` showed, or else nothing."""
     exam = lock_exam(exam)
     preview = preview_release(exam)
-    if preview.obstacle:
-        raise InputError(preview.obstacle)
+    if refusal := preview.obstacle or scale_fault(exam):
+        raise InputError(refusal)
     if preview.token != token:
         raise InputError(
             _(

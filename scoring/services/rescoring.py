@@ -12,6 +12,7 @@ from django.db import transaction
 from django.db.models import Exists, F, QuerySet
 from django.dispatch import receiver
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from django_q.models import Schedule
 
 from assessment.models import Assignment, Exam
@@ -81,6 +82,13 @@ def is_behind(exam: Exam) -> bool:
     states = list(_tries(exam).values_list("job__state", flat=True))
     ended = Job.State.DONE in states or states[:1] == [Job.State.CANCELLED]
     return not ended and states.count(Job.State.FAILED) < MOST_TRIES
+
+
+def failure_of(exam: Exam) -> str:
+    """Why the marks as they stand could not be scored; "" unless the last try to end failed."""
+    ended = _tries(exam).filter(job__state__in=[Job.State.DONE, Job.State.FAILED])
+    error = ended.values_list("job__error", flat=True).first()
+    return _("The marks could not be scored: %(error)s") % {"error": error} if error else ""
 
 
 def _has_rested(exam: Exam) -> bool:

@@ -11,17 +11,21 @@ from django.utils import timezone
 
 from assessment.grading import IN_BAND, Boundary
 from assessment.models import Assignment, Exam, Examinee, Marking, SetGrade, Task
-from assessment.services.bases import open_markings
+from assessment.services.bases import open_markings, optional_answers
+from assessment.services.frames import Frame
+from assessment.services.grading import current_release
 from assessment.services.scripts import closed_before, scripts_to_mark
 from assessment.services.spread import real_assignments
 from scoring.models import AcceptedCase
 from scoring.services.borderline import Margins
 from scoring.services.evidence import Evidence, Gap, Piece, span_of
 from scoring.services.runs import latest_run, run_result
+from scoring.services.working import set_aside_raters
 
-PASSED_ON, INCOMPLETE, DISAGREEMENT, BORDERLINE, BAND = KINDS = (
+PASSED_ON, INCOMPLETE, SET_ASIDE, DISAGREEMENT, BORDERLINE, BAND = KINDS = (
     "passed_on",
     "incomplete",
+    "set_aside",
     "disagreement",
     "borderline",
     "band",
@@ -98,7 +102,12 @@ class Queue:
     def __init__(self, exam: Exam) -> None:
         self.exam, self.evidence, self.run = exam, Evidence.of(exam), latest_run(exam)
         self.result = run_result(self.run) if self.run and self.run.converged else None
-        self.margins = Margins.of(exam, self.result)
+        self.answered = set(map(Piece._make, optional_answers(exam)))
+        self.set_aside = self._set_aside_raters()
+        self.unsound = self.evidence.resting_on(self.set_aside)
+        unmarked = {each.examinee for each in self.answered if not self.evidence.raters(each)}
+        unsound = {each.examinee for each in self.unsound}
+        self.margins = Margins.of(exam, self.result, unmarked, unsound)
         rows = open_markings(exam).values_list("script__examinee", "script__task", "origin")
         self.open: dict[Piece, set[str]] = defaultdict(set)
         for examinee, task, origin in rows:
@@ -109,7 +118,8 @@ class Queue:
         """Everybody with a concern, even if it is accepted or only a band's edge."""
         by_hand = set(SetGrade.objects.filter(examinee__exam=self.exam).values_list("examinee"))
         found: dict[int, Case] = {}
-        for source in (self._passed_on, self._incomplete, self._disagreements, self._borderline):
+        lacking = (self._passed_on, self._incomplete, self._set_aside)
+        for source in (*lacking, self._disagreements, self._borderline):
             for examinee, concern in source():
                 if concern.kind == PASSED_ON or (examinee,) not in by_hand:
                     found.setdefault(examinee, Case(examinee)).concerns.append(concern)
@@ -151,6 +161,7 @@ class Queue:
                 # A live task's empty script says nothing of what was chosen.
                 live = task.hand_in == Task.HandIn.LIVE
                 exists = piece in marks or (piece in handed_in and not (live and task.optional))
+                exists |= piece in self.answered
                 coming = self.open.get(piece, set())
                 chosen += task.optional and (exists or bool(coming) or piece in passed)
                 due = exists or not (task.optional or examinee in writing)
@@ -162,6 +173,21 @@ class Queue:
             choice_due = exam.tasks_to_choose and optional & begun and examinee not in writing
             if choice_due and chosen != exam.tasks_to_choose:
                 yield examinee, Concern(INCOMPLETE, None, calm=1)
+
+    def _set_aside_raters(self) -> set[int]:
+        """By the latest fit, and by the one that released grades follow."""
+        found = set()
+        if names := set_aside_raters(self.result.calibration if self.result else None):
+            found |= set(self.exam.raters.filter(code__in=names).values_list("pk", flat=True))
+        release = current_release(self.exam)
+        if release and (names := set_aside_raters(release.calibration)):
+            frozen = Frame.from_json(release.frozen_names).raters
+            found |= {pk for pk, name in frozen.items() if name in names}
+        return found
+
+    def _set_aside(self) -> Iterator[tuple[int, Concern]]:
+        for piece in self.unsound:
+            yield piece.examinee, Concern(SET_ASIDE, piece.task, piece in self.open)
 
     def _begun_tasks(self) -> set[int]:
         """A deal that was undone is no beginning."""

@@ -1,6 +1,8 @@
 """From examinees' marks and the engine's scores to the plain values that grades are made of."""
 
 from collections.abc import Iterable, Mapping
+from itertools import compress
+from typing import Any
 
 import numpy as np
 
@@ -53,9 +55,40 @@ def work_out_raw(frame: Frame, ratings: Ratings | None) -> dict[int, Worked]:
     }
 
 
-def with_scores(worked: Mapping[int, Worked], scores: Mapping[int, float]) -> dict[int, Worked]:
-    """The model has a score even for the incomplete, which is never a grade."""
+def with_scores(
+    worked: Mapping[int, Worked],
+    scores: Mapping[int, float],
+    ratings: Ratings | None,
+    calibration: Mapping[str, Any],
+) -> dict[int, Worked]:
+    """The model has a score even for the incomplete, which is never a grade.
+
+    Whoever has a criterion that only raters who are set aside marked is incomplete too.
+    """
+    affected, unmarked = _set_aside_marks(ratings, set_aside_raters(calibration))
     return {
-        pk: each if each.raw is None else each._replace(score=scores[pk])
+        pk: Worked(marks=each.marks)
+        if each.raw is None or pk in unmarked
+        else each._replace(score=scores[pk], drops_marks=pk in affected)
         for pk, each in worked.items()
     }
+
+
+def set_aside_raters(calibration: Mapping[str, Any] | None) -> set[str]:
+    """Their names. This reads the plain form, since `Calibration` would load numba."""
+    if not calibration:
+        return set()
+    return set(compress(calibration["rater_ids"], calibration["raters"]["is_set_aside"]))
+
+
+def _set_aside_marks(ratings: Ratings | None, names: set[str]) -> tuple[set[int], set[int]]:
+    """The examinees with a mark of these raters that would count, and those who need one."""
+    if ratings is None or names.isdisjoint(ratings.raters):
+        return set(), set()
+    marks = Marks.of(ratings)
+    aside = np.array([name in names for name in ratings.raters])[marks.rater]
+    counts = marks.task_weights[marks.task] * marks.criterion_weights[marks.criterion] > 0
+    cell = marks.script * np.int64(len(ratings.rubric.criteria)) + marks.criterion
+    alone = np.bincount(cell, ~aside)[cell] == 0
+    ids = np.array(list(map(int, ratings.examinees)))[marks.examinee]
+    return set(ids[aside & counts].tolist()), set(ids[alone & counts].tolist())

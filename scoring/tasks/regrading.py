@@ -23,5 +23,6 @@ def regrade(job: Job, report: Report) -> Callable[[], None]:
 
         scores = apply_calibration(due.release.calibration, due.ratings)
         counted = counted_scores(scores, due.release.rule.score)
-        worked = with_scores(worked, {int(name): score for name, score in counted.items()})
+        by_id = {int(name): score for name, score in counted.items()}
+        worked = with_scores(worked, by_id, due.ratings, due.release.calibration)
     return partial(save_due, due, worked)

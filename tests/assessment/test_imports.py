@@ -37,7 +37,13 @@ def add(course, instructor):
 
 def test_marks_are_stored_and_an_absent_examinee_stays_on_the_list(exam):
     assert marks_of(exam) == STORED
-    assert exam_ratings(exam).examinees == ("007", "Bo", "Cy")
+    states = dict(exam.examinees.values_list("code", "state"))
+    assert states == {"007": "sitting", "Bo": "sitting", "Cy": "absent"}
+
+
+def test_an_examinee_with_blank_marks_is_still_to_be_scored(exam, add):
+    add(exam, factories.HEADER + "Bo,Kim,2,\nDi,Kim,,\n")
+    assert exam_ratings(exam).examinees == ("007", "Bo", "Di")
 
 
 @pytest.mark.parametrize(

@@ -53,7 +53,8 @@ def read_facets(
     score[tops == LEFT_OUT] = np.nan
     wrong = np.isinf(score) | (score < 0) | (score > tops)
     blank = Column.constant("", len(score))
-    entries = Entries(keys, np.where(wrong, np.nan, score), data.place, data.row, blank)
+    no_state = np.zeros(len(score), np.int8)
+    entries = Entries(keys, np.where(wrong, np.nan, score), data.place, data.row, blank, no_state)
     faults.add_each(
         wrong & kept,
         lambda at: (

@@ -120,7 +120,7 @@ def test_a_released_exams_scale_does_not_widen(exam, instructor):
         upload(exam, instructor, HEADER + "Di,Kim,5,2")
     with pytest.raises(InputError, match="are released"):
         upload(exam, instructor, HEADER + "Di,Kim,4,2", rubric=factories.RUBRIC)
-    upload(exam, instructor, HEADER + "007,Kim,2,2")
+    upload(exam, instructor, HEADER + "007,Kim,2,2", reason="Mistyped")
     assert exam_rubric(exam) == before
 
 

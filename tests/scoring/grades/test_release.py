@@ -115,8 +115,8 @@ def test_the_preview_lists_whose_result_the_correction_changes(teaching, course,
     assert [each.sentence for each in page.context["unfinished"]] == [
         "Markings still open: 1.",
         "Scripts handed in but not marked: 1.",
-        "No grade or rank, because a mark is missing or the number of optional tasks is wrong: "
-        "S31 and S32.",
+        "No grade or rank, because a mark is missing or set aside, or the number of optional "
+        "tasks is wrong: S31 and S32.",
     ]
 
 
