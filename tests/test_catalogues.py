@@ -9,7 +9,7 @@ import pytest
 
 from scripts.messages import LANGUAGES, SOURCES, catalogue, extract
 
-FINISHED = ["evenmark_site", "assessment", "itembank", "evenmark"]
+FINISHED = ["evenmark_site", "scoring", "assessment", "itembank", "evenmark"]
 # What code fills in and what a browser reads: %(name)s, %s, %%, {name}, <a href="…"> and &amp;.
 FIXED = re.compile(r"%(?:\(\w+\))?[.\d]*[sdfg%]|\{\w+\}|</?\w[^<>]*>|&\w+;")
 

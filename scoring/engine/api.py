@@ -10,6 +10,7 @@ from assessment.ratings import Mark, Ratings
 from evenmark.arrays import Floats
 from evenmark.errors import InputError
 from evenmark.linking import linked_groups
+from evenmark.wording import gettext as _
 from scoring.engine.anchoring.result import fit_anchored
 from scoring.engine.anchoring.values import Anchor
 from scoring.engine.assembly import Fitted, assemble
@@ -50,7 +51,7 @@ class Fit:
         """The aligned draws, shaped (chain, draw, …). `theta` is there only if it was kept."""
         posterior = self._posterior
         if not self.result.convergence.draws:
-            raise InputError("An anchored fit makes no draws.")
+            raise InputError(_("An anchored fit makes no draws."))
         return {
             **({"theta": posterior.theta} if posterior.record.theta.size else {}),
             "loadings": posterior.loadings,
@@ -127,7 +128,7 @@ def score_ratings(
 def apply_calibration(calibration: dict[str, Any], ratings: Ratings) -> Scores:
     """Score marks against `Result.calibration`, on its rubric. No one's score moves another's."""
     if calibration == {}:
-        raise InputError("A fit that did not converge has no calibration.")
+        raise InputError(_("A fit that did not converge has no calibration."))
     frozen = Calibration.from_json(calibration)
     marks = Marks.of(frozen.on_own_rubric(ratings))
     check_marks(marks)

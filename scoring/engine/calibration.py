@@ -9,6 +9,7 @@ import numpy as np
 from assessment.ratings import Criterion, Ratings, Rubric, Task, positions
 from evenmark.arrays import Booleans, Floats, Integers
 from evenmark.errors import InputError
+from evenmark.wording import gettext as _
 from scoring.engine.averages import group_means
 from scoring.engine.kernels.lanes import WIDTH
 from scoring.engine.kernels.structures import CELL, HALO, MARKING, SCRIPT, SEVERITY, Curves, Panels
@@ -143,7 +144,9 @@ class Calibration:
             names = [c.name for c in own.criteria]
             criterion = positions([c.name for c in theirs.criteria], names)
         except KeyError as error:
-            raise InputError(f"The calibration has no task or criterion named {error}.") from error
+            raise InputError(
+                _("The calibration has no task or criterion named %(error)s.") % {"error": error}
+            ) from error
         return replace(
             ratings, rubric=own, task=task[ratings.task], criterion=criterion[ratings.criterion]
         )
@@ -160,7 +163,7 @@ class Calibration:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
-        refusal = InputError("This is not a calibration that this version of Evenmark can read.")
+        refusal = InputError(_("This is not a calibration that this version of Evenmark can read."))
         try:
             if stored["format"] == FORMAT:
                 return cls._from_parts(stored)

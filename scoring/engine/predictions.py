@@ -7,6 +7,7 @@ import numpy as np
 
 from assessment.ratings import Mark, Rubric
 from evenmark.errors import InputError
+from evenmark.wording import gettext as _
 from scoring.engine.kernels.totals import Questions
 from scoring.engine.results import Predictions
 from scoring.engine.work import Work, starts_of, terms
@@ -23,10 +24,15 @@ def cells_asked(asked: Sequence[Mark], rubric: Rubric) -> dict[Marking, set[tupl
     for mark in asked:
         task = 0 if len(tasks) == 1 and not mark.task else tasks.get(mark.task)
         if task is None:
-            raise InputError(f"The marks have no task “{mark.task}” to predict.")
+            raise InputError(
+                _("The marks have no task “%(task)s” to predict.") % {"task": mark.task}
+            )
         names = rubric.tasks[task].criteria
         if mark.criterion and mark.criterion not in names:
-            raise InputError(f"The marks have no criterion “{mark.criterion}” to predict.")
+            raise InputError(
+                _("The marks have no criterion “%(criterion)s” to predict.")
+                % {"criterion": mark.criterion}
+            )
         own = cells.setdefault((mark.examinee, mark.rater, mark.task, mark.time), set())
         own.update((task, criteria[name]) for name in names if mark.criterion in ("", name))
     return cells

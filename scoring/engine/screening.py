@@ -8,6 +8,7 @@ import numpy as np
 
 from evenmark.arrays import Booleans, Floats, Integers
 from evenmark.errors import InputError
+from evenmark.wording import gettext
 from scoring.engine.marks import Marks, run_numbers, run_starts
 
 REVERSED, CONSTANT = "reversed", "constant"
@@ -47,9 +48,12 @@ def raters_to_set_aside(marks: Marks, ids: tuple[str, ...]) -> tuple[str, ...]:
         suspects = np.flatnonzero(evidence <= evidence.min() + 1e-9)
         if len(suspects) > 1:
             raise InputError(
-                f"“{ids[suspects[0]]}” and “{ids[suspects[1]]}” put the same scripts in opposite "
-                "orders, and nobody else’s marks show who is right. One of them may have read the "
-                "scale backwards. Correct that rater’s marks, or leave them out."
+                gettext(
+                    "“%(rater)s” and “%(other)s” put the same scripts in opposite orders, and "
+                    "nobody else’s marks show who is right. One of them may have read the scale "
+                    "backwards. Correct that rater’s marks, or leave them out."
+                )
+                % {"rater": ids[suspects[0]], "other": ids[suspects[1]]}
             )
         reasons[suspects[0]] = REVERSED
 

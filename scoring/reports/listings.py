@@ -2,6 +2,7 @@
 
 import numpy as np
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from evenmark.arrays import Floats, Integers
 from scoring.engine.results import Estimates, Result
@@ -20,7 +21,7 @@ def scores(result: Result) -> Listing:
     columns = [Column(_("Examinee"), "examinee", numeric=False), Column(_("Raw score"), "raw")]
     if result.convergence.converged:
         columns += [
-            Column(_("Change"), "change"),
+            Column(pgettext("of a figure", "Change"), "change"),
             Column(_("Adjusted score"), "adjusted"),
             Column(_("Model score"), "model"),
             _range_column(_("Likely range"), "lower", "upper"),

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from evenmark.arrays import Floats
 from evenmark.charts.axes import Axis
@@ -69,7 +70,7 @@ class Comparison:
         said %= {"run": pair.second.name}
         charts = [Plot(_("Scores in both runs"), said, x, y, [*layers, line(x, y, ends, ends)])]
         if change.any():
-            axis = Axis.linear(_("Change"), [change, -change])
+            axis = Axis.linear(pgettext("of a figure", "Change"), [change, -change])
             said = _("Scores that go down are on the left, and those that go up on the right.")
             title, tones = _("How far scores moved"), ("cool", "plain", "warm")
             charts.append(histogram(title, said, axis, _("Examinees"), change, tones=tones))
@@ -81,7 +82,7 @@ class Comparison:
         order = np.flatnonzero(pair.is_shared)
         people = [
             *self._both(_("Score in %(run)s"), pair.scores[:, order], 2),
-            (_("Change"), numbers(pair.change[order], 2, signed=True)),
+            (pgettext("of a figure", "Change"), numbers(pair.change[order], 2, signed=True)),
             *self._both(_("Rank in %(run)s"), pair.ranks[:, order], 0),
         ]
         for side, own in zip(pair.sides, pair.results, strict=True):
@@ -92,7 +93,7 @@ class Comparison:
         raters = [
             *self._both(_("Markings in %(run)s"), pair.rater_figures[0], 0),
             *self._both(_("Points harder in %(run)s"), pair.rater_figures[1], decimals),
-            (_("Change"), numbers(pair.rater_change, decimals, signed=True)),
+            (pgettext("of a figure", "Change"), numbers(pair.rater_change, decimals, signed=True)),
         ]
         criteria = [
             *self._both(_("Mean mark in %(run)s"), pair.criterion_figures[0], 2),

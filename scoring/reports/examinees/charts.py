@@ -4,6 +4,7 @@ from itertools import combinations
 
 import numpy as np
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from evenmark.charts.axes import Axis
 from evenmark.charts.densities import shaded_squares
@@ -54,7 +55,9 @@ def wright_map(result: Result) -> StripChart:
             _("Examinees: abler to the right"),
             [
                 counts_strip(axis, count(np.isfinite(places).sum()), places),
-                labels_strip(axis, _("Points"), [number(each, decimals) for each in totals]),
+                labels_strip(
+                    axis, pgettext("unit", "Points"), [number(each, decimals) for each in totals]
+                ),
             ],
         )
     ]

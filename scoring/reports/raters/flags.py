@@ -1,6 +1,7 @@
 """The raters' flags as short labels. They describe the marks, and not the person."""
 
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from scoring.engine.results import Raters
 
@@ -19,5 +20,5 @@ def flag_label(flag: str) -> str:
 def labels_of(raters: Raters, rater: int) -> list[str]:
     """A rater who is set aside has a flag too, but being set aside says it better."""
     if raters.set_aside[rater]:
-        return [_("Set aside")]
+        return [pgettext("a rater’s marks", "Set aside")]
     return [flag_label(flag) for flag in raters.flags[rater]]
