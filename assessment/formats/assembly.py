@@ -60,7 +60,8 @@ def _states(entries: Entries, marked: Booleans) -> dict[str, str]:
     said = np.zeros(len(names.texts), np.int8)
     np.maximum.at(said, names.codes, entries.state)
     said[names.codes[marked | (entries.state == 0)]] = 0
-    return {names.texts[at]: STATES[said[at]] for at in np.flatnonzero(said) if names.texts[at]}
+    pairs = zip(names.texts, said.tolist(), strict=True)
+    return {name: STATES[state] for name, state in pairs if name and state}
 
 
 def _nameless(entries: Entries, marked: Booleans, faults: Faults) -> Booleans:

@@ -40,8 +40,11 @@ def plan_absences(exam: Exam | None, reading: Reading, merged: Merge) -> Absence
     )
 
 
-def record_absences(exam: Exam, absences: Absences, author: User) -> None:
+def record_absences(exam: Exam, absences: Absences, author: User) -> int:
+    """Returns how many changed. If any did, the change has been announced."""
     given = {Examinee.State.ABSENT: absences.absent, Examinee.State.EXCUSED: absences.excused}
-    for state, codes in given.items():
-        if codes:
-            set_states(exam, exam.examinees.filter(code__in=codes), state, author)
+    return sum(
+        set_states(exam, exam.examinees.filter(code__in=codes), state, author)
+        for state, codes in given.items()
+        if codes
+    )

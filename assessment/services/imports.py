@@ -175,10 +175,10 @@ def carry_out(
     add_participants(Examinee, exam, plan.merge.new_examinees)
     add_revisions(exam, plan.merge.revised, plan.stored, author, upload)
     close_marked(exam)
-    record_absences(exam, plan.absences, author)
+    announced = record_absences(exam, plan.absences, author)
     # Other services have changed their own copies of the row.
     exam.refresh_from_db()
-    if not plan.changes_nothing:
+    if not (announced or plan.changes_nothing):
         note_change(exam)
     upload.exam, upload.imported_at = exam, timezone.now()
     upload.save()
