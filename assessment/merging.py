@@ -18,6 +18,7 @@ from assessment.ratings import Ratings, Rubric, positions
 from assessment.rescaling import covering, observed, parts
 from assessment.strays import REMEDY, stray_marks
 from evenmark.errors import InputError
+from evenmark.wording import gettext
 
 
 @dataclass(frozen=True)
@@ -134,7 +135,8 @@ def _from_aliases(
             each for each, code in zip(ids, codes, strict=True) if code == twice[0]
         )
         raise InputError(
-            f"On the roster, {quote(first)} and {quote(second)} are one {kind}. Use only one."
+            gettext("On the roster, %(first)s and %(second)s are one %(kind)s. Use only one.")
+            % {"first": quote(first), "second": quote(second), "kind": gettext(kind)}
         )
     return codes
 
@@ -149,7 +151,11 @@ def _known_ids(ids: Sequence[str], known: Collection[str], case: str) -> tuple[s
     }
     if alike and not case:
         new, old = map(quote, min(alike.items()))
-        raise ambiguous(f"Is {new} the same person as the exam’s {old}?", "case", CASE_LABELS)
+        raise ambiguous(
+            gettext("Is %(new)s the same person as the exam’s %(old)s?") % {"new": new, "old": old},
+            "case",
+            CASE_LABELS,
+        )
     return tuple(alike.get(each, each) for each in ids) if case == "same" else tuple(ids)
 
 
@@ -161,7 +167,9 @@ def _in_exams_words(rubric: Rubric, exam: Rubric) -> Rubric:
     tasks = _respelt([each.name for each in rubric.tasks], [each.name for each in exam.tasks])
     if list(tasks) == [""] and exam.tasks and "" not in (each.name for each in exam.tasks):
         if len(exam.tasks) > 1:
-            raise InputError("This exam has several tasks, so the file needs a “task” column.")
+            raise InputError(
+                gettext("This exam has several tasks, so the file needs a “task” column.")
+            )
         tasks[""] = exam.tasks[0].name
     return Rubric(
         tuple(replace(each, name=criteria[each.name]) for each in rubric.criteria),
@@ -195,7 +203,16 @@ def _refuse_new_strays(markings: Markings, before: Markings) -> None:
         key, name, mark = keys[at], names[at], scores[at]
         if before.get(key, {}).get(name) != mark:
             faults.add(
-                f"{show(mark)} for {quote(name)}, from {quote(key.rater)} to "
-                f"{quote(key.examinee)}, is far from the exam’s other marks. {REMEDY}"
+                gettext(
+                    "%(mark)s for %(name)s, from %(rater)s to %(examinee)s, is far from the "
+                    "exam’s other marks. %(remedy)s"
+                )
+                % {
+                    "mark": show(mark),
+                    "name": quote(name),
+                    "rater": quote(key.rater),
+                    "examinee": quote(key.examinee),
+                    "remedy": gettext(REMEDY),
+                }
             )
     faults.refuse()

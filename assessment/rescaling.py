@@ -9,6 +9,7 @@ from assessment.formats.faults import Faults, quote
 from assessment.formats.numbers import show
 from assessment.markings import MarkingKey, Markings
 from assessment.ratings import Rubric, Task, observed_rubric
+from evenmark.wording import gettext as _
 
 
 def parts(rubric: Rubric) -> set[tuple[str, str]]:
@@ -50,8 +51,16 @@ def covering(rubric: Rubric, exam: Rubric, markings: Markings, *, inferred: bool
     for (task, name, mark), key in marks.items():
         if (task, name) not in allowed or criteria[name].disallows(np.array([mark])).any():
             faults.add(
-                f"The rubric does not allow a mark that the exam already has: {show(mark)} for "
-                f"{quote(name)}, from {quote(key.rater)} to {quote(key.examinee)}."
+                _(
+                    "The rubric does not allow a mark that the exam already has: %(mark)s for "
+                    "%(name)s, from %(rater)s to %(examinee)s."
+                )
+                % {
+                    "mark": show(mark),
+                    "name": quote(name),
+                    "rater": quote(key.rater),
+                    "examinee": quote(key.examinee),
+                }
             )
     faults.refuse()
     return rubric

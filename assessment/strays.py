@@ -3,8 +3,9 @@
 import numpy as np
 
 from evenmark.arrays import Booleans, Floats, Integers
+from evenmark.wording import gettext_noop
 
-REMEDY = "Correct it or, if it is right, give a rubric that allows it."
+REMEDY = gettext_noop("Correct it or, if it is right, give a rubric that allows it.")
 FEW, FEW_AS_A_SHARE = 3, 0.05
 USUAL_TOPS = (10, 100)
 

@@ -1,6 +1,8 @@
 """Telling Evenmark how to read an upload."""
 
+from collections.abc import Mapping
 from dataclasses import asdict
+from typing import Any
 
 from django import forms
 from django.contrib import messages
@@ -20,6 +22,10 @@ from evenmark.services.uploads import ENCODINGS
 AUTOMATIC = ("", _("Work it out"))
 
 
+def _translated(labels: Mapping[Any, str]) -> list[tuple[str, Any]]:
+    return [(value, _(label)) for value, label in labels.items()]
+
+
 class ReadingForm(forms.Form):
     """Only shown: `ReadChoices` checks the answers, along with those to the reader's questions."""
 
@@ -28,14 +34,15 @@ class ReadingForm(forms.Form):
         help_text=_("Choose one if names look garbled."),
         choices=[AUTOMATIC, *ENCODINGS.items()],
     )
-    layout = forms.ChoiceField(label=_("Layout"), choices=[AUTOMATIC, *LAYOUT_LABELS.items()])
+    layout = forms.ChoiceField(label=_("Layout"), choices=[AUTOMATIC, *_translated(LAYOUT_LABELS)])
     parts = forms.ChoiceField(
-        label=_("What each file or sheet stands for"), choices=[AUTOMATIC, *PARTS_LABELS.items()]
+        label=_("What each file or sheet stands for"),
+        choices=[AUTOMATIC, *_translated(PARTS_LABELS)],
     )
     heading = forms.CharField(
         label=_("A column that is misread"), help_text=_("Its heading, as the file has it.")
     )
-    role = forms.ChoiceField(label=_("What that column holds"), choices=ROLE_LABELS.items())
+    role = forms.ChoiceField(label=_("What that column holds"), choices=_translated(ROLE_LABELS))
 
     def __init__(self, choices: ReadChoices) -> None:
         initial = {**asdict(choices), "role": "ignored"}

@@ -26,7 +26,7 @@ class Column(NamedTuple):
     def answers(self) -> list[tuple[str, str]]:
         """Each role as an answer for `ReadChoices`; the one that it has now answers nothing."""
         return [
-            ("" if role == self.role else f"{self.heading}={role}", label)
+            ("" if role == self.role else f"{self.heading}={role}", _(label))
             for role, label in ROLE_LABELS.items()
         ]
 
@@ -55,7 +55,7 @@ def read_samples(previews: Sequence[Preview]) -> list[Sample]:
         _sample(
             each.name,
             each.encoding,
-            LAYOUT_LABELS[each.layout],
+            _(LAYOUT_LABELS[each.layout]),
             [Column(column.heading, column.role, column.reason) for column in each.columns],
             each.first_rows,
         )

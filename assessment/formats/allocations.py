@@ -10,6 +10,7 @@ from assessment.formats.roster import NO_VALUE
 from assessment.formats.words import KEYS, RATER_HEADING, fold, key_role, word
 from evenmark.errors import InputError
 from evenmark.tables import Source, limits, read_sheets
+from evenmark.wording import gettext, gettext_noop
 
 MOST_ROWS = 200_000
 
@@ -48,12 +49,15 @@ class Names:
 def read_allocations(source: Source) -> list[Allocation]:
     """One for each rater who is named. A row that names none leaves its examinee undealt."""
     sheets = [sheet for sheet in read_sheets(source) if len(sheet)]
-    limits.check(source.name, "rows", sum(map(len, sheets)), MOST_ROWS)
+    limits.check(source.name, gettext_noop("rows"), sum(map(len, sheets)), MOST_ROWS)
     found = [each for sheet in sheets for each in _allocations(find_header(sheet, _meaning))]
     if not found:
         raise InputError(
-            f"{source.name} gives no script to a rater. It needs the headings “Examinee” and "
-            "“Rater”, with a row for each marking under them."
+            gettext(
+                "%(name)s gives no script to a rater. It needs the headings “Examinee” and "
+                "“Rater”, with a row for each marking under them."
+            )
+            % {"name": source.name}
         )
     return found
 
@@ -75,6 +79,9 @@ def _allocations(table: Headed) -> Iterator[Allocation]:
     examinees, tasks = _best(table, Role.EXAMINEE), _best(table, Role.TASK)
     raters = sorted(_best(table, Role.RATER) + numbered)
     for index, number in enumerate(table.rows.row_numbers.tolist() if examinees else ()):
-        cells, place = table.rows.row(index), f"{table.rows.place}, row {number}"
+        cells, place = (
+            table.rows.row(index),
+            gettext("%(place)s, row %(number)s") % {"place": table.rows.place, "number": number},
+        )
         for rater in (cells[at] for at in raters if fold(cells[at]) not in NO_VALUE):
             yield Allocation(place, cells[examinees[0]], rater, cells[tasks[0]] if tasks else "")

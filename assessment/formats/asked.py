@@ -19,6 +19,7 @@ from evenmark.arrays import Booleans
 from evenmark.errors import InputError
 from evenmark.tables import Source
 from evenmark.tables.column import Column
+from evenmark.wording import gettext as _
 
 
 def read_asked(
@@ -31,7 +32,7 @@ def read_asked(
     tables = [marks_table(sheet, choices) for sheet in as_sheets(open_file(source, choices))]
     table = next((each for each in tables if each.recognised), tables[0])
     if not len(table.rows):
-        raise InputError(f"{table.rows.place} has no rows below its first.")
+        raise InputError(_("%(place)s has no rows below its first.") % {"place": table.rows.place})
     roles = find_roles(table, choices)
     for role in (Role.EXAMINEE, Role.RATER):
         if role not in roles.keys:
@@ -44,10 +45,16 @@ def read_asked(
     faults = Faults()
 
     def refuse(faulty: Booleans, why: Callable[[int], str]) -> None:
-        faults.add_each(faulty, lambda at: f"{rows.place}, row {rows.row_numbers[at]}: {why(at)}.")
+        faults.add_each(
+            faulty,
+            lambda at: (
+                _("%(place)s, row %(number)s: %(fault)s.")
+                % {"place": rows.place, "number": rows.row_numbers[at], "fault": why(at)}
+            ),
+        )
         faults.refuse()
 
-    refuse(examinee.blank() | rater.blank(), lambda _: "name both an examinee and a rater")
+    refuse(examinee.blank() | rater.blank(), lambda at: _("name both an examinee and a rater"))
     if ratings:
         same = fold if choices.case == "same" else identity
         examinee = _known(examinee, ratings.examinees, same)
@@ -78,10 +85,24 @@ def _unknown(rubric: Rubric, task: str, criterion: str) -> str:
         task = rubric.tasks[0].name
     if task not in tasks:
         if list(tasks) == [""]:
-            return f"the marks have no tasks, so nothing can be predicted for {quote(task)}"
-        fault = f"the marks have no task {quote(task)}" if task else "name the task"
-        return f"{fault}. The tasks are {listing(tasks)}"
+            return _("the marks have no tasks, so nothing can be predicted for %(task)s") % {
+                "task": quote(task)
+            }
+        fault = (
+            _("the marks have no task %(task)s") % {"task": quote(task)}
+            if task
+            else _("name the task")
+        )
+        return _("%(fault)s. The tasks are %(tasks)s") % {"fault": fault, "tasks": listing(tasks)}
     if criterion and criterion not in tasks[task]:
-        within = f" in the task {quote(task)}" if task else ""
-        return f"the marks have no {quote(criterion)}{within}. They have {listing(tasks[task])}"
+        wording = (
+            _("the marks have no %(criterion)s in the task %(task)s. They have %(names)s")
+            if task
+            else _("the marks have no %(criterion)s. They have %(names)s")
+        )
+        return wording % {
+            "criterion": quote(criterion),
+            "task": quote(task),
+            "names": listing(tasks[task]),
+        }
     return ""

@@ -13,6 +13,7 @@ from assessment.ratings import Ratings, Rubric
 from evenmark.arrays import Booleans, Integers
 from evenmark.errors import InputError
 from evenmark.tables.column import Column, combinations
+from evenmark.wording import gettext
 
 
 def assemble(
@@ -27,7 +28,9 @@ def assemble(
         marked &= ~_nameless(entries, marked, faults)
     if not marked.any():
         faults.refuse()
-        raise InputError(f"{listing(entries.place.texts, str)} has no marks.")
+        raise InputError(
+            gettext("%(place)s has no marks.") % {"place": listing(entries.place.texts, str)}
+        )
     entries = respell(entries, choices, notes)
     examinees = tuple(sorted(set(entries.keys[Role.EXAMINEE].texts) - {""}))
     states = _states(entries, marked)
@@ -75,7 +78,11 @@ def _nameless(entries: Entries, marked: Booleans, faults: Faults) -> Booleans:
         nameless |= blank
 
         def describe(at: int, role: Role = role) -> str:
-            return f"{entries.place[at]}, row {entries.row[at]}: there is a mark but no {role}."
+            return gettext("%(place)s, row %(row)s: there is a mark but no %(role)s.") % {
+                "place": entries.place[at],
+                "row": entries.row[at],
+                "role": gettext(role),
+            }
 
         faults.add_each(blank & (new_row | ~np.roll(blank, 1)), describe)
     return nameless
@@ -90,16 +97,31 @@ def _once_each(entries: Entries, cell: Integers, faults: Faults, notes: list[str
         examinee, rater, _, criterion, _ = (quote(entries.keys[role][at]) for role in KEY_ROLES)
         before = int(earlier[at])
         same_place = entries.place[before] == entries.place[at]
-        other = f"row {entries.row[before]}" if same_place else entries.where(before)
-        return (
-            f"{entries.where(at)}: {rater} gives {examinee} {show(entries.score[at])} for "
-            f"{criterion}, but {show(entries.score[before])} in {other}. "
-            "Delete one, or tell them apart in a “time” or “task” column."
+        other = (
+            gettext("row %(row)s") % {"row": entries.row[before]}
+            if same_place
+            else entries.where(before)
         )
+        return gettext(
+            "%(place)s: %(rater)s gives %(examinee)s %(score)s for %(criterion)s, but "
+            "%(other_score)s in %(other)s. Delete one, or tell them apart in a “time” or "
+            "“task” column."
+        ) % {
+            "place": entries.where(at),
+            "rater": rater,
+            "examinee": examinee,
+            "score": show(entries.score[at]),
+            "criterion": criterion,
+            "other_score": show(entries.score[before]),
+            "other": other,
+        }
 
     faults.add_each(entries.score != entries.score[earlier], describe)
     if repeats := len(cell) - len(first):
-        notes.append(f"Identical repeats of a mark count once: {repeats:,} left out.")
+        notes.append(
+            gettext("Identical repeats of a mark count once: %(repeats)s left out.")
+            % {"repeats": f"{repeats:,}"}
+        )
     return first
 
 

@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import Any, NamedTuple, Self
 
 from evenmark.errors import InputError
+from evenmark.wording import gettext, gettext_noop
 
 
 class Layout(StrEnum):
@@ -21,44 +22,50 @@ class Layout(StrEnum):
 class Role(StrEnum):
     """What one column of a table, or one facet of a Facets file, holds."""
 
-    EXAMINEE = "examinee"
-    RATER = "rater"
-    CRITERION = "criterion"
-    TASK = "task"
-    TIME = "time"
-    MARKS = "marks"
+    EXAMINEE = gettext_noop("examinee")
+    RATER = gettext_noop("rater")
+    CRITERION = gettext_noop("criterion")
+    TASK = gettext_noop("task")
+    TIME = gettext_noop("time")
+    MARKS = gettext_noop("marks")
     IGNORED = "ignored"
 
 
 LAYOUT_LABELS = {
-    Layout.LONG: "One mark in each row",
-    Layout.CRITERIA: "One column for each criterion",
-    Layout.RATERS: "One column for each rater",
-    Layout.EXAMINEES: "One column for each examinee",
-    Layout.FACETS: "A Facets specification file",
+    Layout.LONG: gettext_noop("One mark in each row"),
+    Layout.CRITERIA: gettext_noop("One column for each criterion"),
+    Layout.RATERS: gettext_noop("One column for each rater"),
+    Layout.EXAMINEES: gettext_noop("One column for each examinee"),
+    Layout.FACETS: gettext_noop("A Facets specification file"),
 }
 ROLE_LABELS = {
-    Role.EXAMINEE: "Who was marked",
-    Role.RATER: "Who gave the marks",
-    Role.CRITERION: "The criterion",
-    Role.TASK: "The task",
-    Role.TIME: "When it was marked",
-    Role.MARKS: "Marks",
-    Role.IGNORED: "Something to leave out",
+    Role.EXAMINEE: gettext_noop("Who was marked"),
+    Role.RATER: gettext_noop("Who gave the marks"),
+    Role.CRITERION: gettext_noop("The criterion"),
+    Role.TASK: gettext_noop("The task"),
+    Role.TIME: gettext_noop("When it was marked"),
+    Role.MARKS: gettext_noop("Marks"),
+    Role.IGNORED: gettext_noop("Something to leave out"),
 }
 # What the files, or a workbook's sheets, stand for when no column says so.
 PARTS_LABELS = {
-    "raters": "Each is one rater's marks",
-    "tasks": "Each is one task",
-    "criteria": "Each is one criterion",
-    "rows": "They are parts of one table",
+    "raters": gettext_noop("Each is one rater's marks"),
+    "tasks": gettext_noop("Each is one task"),
+    "criteria": gettext_noop("Each is one criterion"),
+    "rows": gettext_noop("They are parts of one table"),
 }
 DECIMAL_LABELS = {
-    "point": "1,250 is 1250 and 1.250 is 1¼",
-    "comma": "1,250 is 1¼ and 1.250 is 1250",
+    "point": gettext_noop("1,250 is 1250 and 1.250 is 1¼"),
+    "comma": gettext_noop("1,250 is 1¼ and 1.250 is 1250"),
 }
-CASE_LABELS = {"same": "They are the same person", "different": "They are different people"}
-DATE_LABELS = {"day-first": "Day, then month", "month-first": "Month, then day"}
+CASE_LABELS = {
+    "same": gettext_noop("They are the same person"),
+    "different": gettext_noop("They are different people"),
+}
+DATE_LABELS = {
+    "day-first": gettext_noop("Day, then month"),
+    "month-first": gettext_noop("Month, then day"),
+}
 
 
 @dataclass(frozen=True)
@@ -122,7 +129,9 @@ class Ambiguous(InputError):
 
 
 def ambiguous(question: str, field: str, labels: Mapping[str, str]) -> Ambiguous:
-    return Ambiguous(question, field, [Answer(str(value), text) for value, text in labels.items()])
+    return Ambiguous(
+        question, field, [Answer(str(value), gettext(text)) for value, text in labels.items()]
+    )
 
 
 DEFAULT_CHOICES = ReadChoices()

@@ -15,6 +15,7 @@ from evenmark.arrays import Floats
 from evenmark.errors import InputError
 from evenmark.tables.column import count_distinct
 from evenmark.tables.sheet import column_letters
+from evenmark.wording import gettext
 
 MARKS_OR_NOT = (Role.MARKS, Role.IGNORED)
 LETTER_GRADES = frozenset([*"sabcdef○◯〇◎△×優良可", "不可", *(a + b for a in "abcd" for b in "+-")])
@@ -89,7 +90,7 @@ class Candidates:
                 del reasons[lone[0]]
         for at, reason in reasons.items():
             if reason:
-                self.ignore(at, reason)
+                self.ignore(at, gettext(reason))
 
     def drop_unheaded(self) -> None:
         """Numbers under no heading may be marks that slipped along their row."""
@@ -98,15 +99,22 @@ class Candidates:
             leading = not any(table.headings[:at]) and Role.EXAMINEE in self.roles.keys
             distinct = len(set(self.values[at].tolist())) == len(table.rows)
             if _counts_rows(self.values[at]) or (leading and distinct):
-                self.ignore(at, "it numbers the rows")
+                self.ignore(at, gettext("it numbers the rows"))
             elif not self.has_numbers(at):
                 self.ignore(at, "text")
             else:
                 index = int(np.isfinite(self.values[at]).argmax())
                 raise InputError(
-                    f"{table.rows.place}, row {table.rows.row_numbers[index]}: "
-                    f"{quote(table.rows.row(index)[at])} is in column {column_letters(at)}, which "
-                    "has no heading. Give it one, or put quotes round a cell that holds a comma."
+                    gettext(
+                        "%(place)s, row %(number)s: %(text)s is in column %(column)s, which has no "
+                        "heading. Give it one, or put quotes round a cell that holds a comma."
+                    )
+                    % {
+                        "place": table.rows.place,
+                        "number": table.rows.row_numbers[index],
+                        "text": quote(table.rows.row(index)[at]),
+                        "column": column_letters(at),
+                    }
                 )
 
     def drop_text(self) -> None:
@@ -117,11 +125,13 @@ class Candidates:
             if self.is_text(at):
                 if self.spells_marks(at):
                     shown = quote(self.roles.table.rows.columns(at)[np.isinf(cells).argmax()])
-                    doubt = f"has text such as {shown}, but marks must be plain numbers"
+                    doubt = gettext(
+                        "has text such as %(shown)s, but marks must be plain numbers"
+                    ) % {"shown": shown}
                     raise self.roles.ask(at, doubt, MARKS_OR_NOT)
                 self.ignore(at, "text")
             elif np.isinf(cells).sum() > np.isfinite(cells).sum():
-                raise self.roles.ask(at, "has some numbers, but mostly text", MARKS_OR_NOT)
+                raise self.roles.ask(at, gettext("has some numbers, but mostly text"), MARKS_OR_NOT)
 
     def drop_empty(self) -> None:
         for at in self.unsure:
@@ -134,9 +144,11 @@ class Candidates:
             return
         found = find_derived(np.column_stack([self.values[at] for at in columns]))
         for at in {columns[index] for index in found.certain} - self.sure:
-            self.ignore(at, "worked out from the other columns")
+            self.ignore(at, gettext("worked out from the other columns"))
         for at in sorted({columns[index] for index in found.likely} - self.sure):
-            raise self.roles.ask(at, "is mostly the sum of the other columns", MARKS_OR_NOT)
+            raise self.roles.ask(
+                at, gettext("is mostly the sum of the other columns"), MARKS_OR_NOT
+            )
 
     def question_strangers(self) -> None:
         """Ask about numbers that are unlike the other marks."""
@@ -148,7 +160,9 @@ class Candidates:
                 could_be = [
                     role for role in (Role.EXAMINEE, Role.RATER) if role not in self.roles.keys
                 ]
-                raise self.roles.ask(at, "is unlike the other marks", (*MARKS_OR_NOT, *could_be))
+                raise self.roles.ask(
+                    at, gettext("is unlike the other marks"), (*MARKS_OR_NOT, *could_be)
+                )
 
     def question_keys(self) -> None:
         """Ask about a "Task" or a "Tutor" that tells no rows apart, and may be marks itself."""
@@ -169,7 +183,9 @@ class Candidates:
             others = [self.roles.key(other) for other in self.roles.keys if other is not role]
             needed = not others or count_distinct(others) < len(self.roles.table.rows)
             if len(cells) > 1 and np.nan_to_num(cells).max() <= 2 * tops[-1] and not needed:
-                raise self.roles.ask(at, "has numbers like the marks", (role, *MARKS_OR_NOT))
+                raise self.roles.ask(
+                    at, gettext("has numbers like the marks"), (role, *MARKS_OR_NOT)
+                )
 
 
 def _were_fractions(texts: list[str]) -> bool:

@@ -10,6 +10,8 @@ from assessment.formats.choices import Role
 from evenmark.arrays import Booleans, Floats, Integers
 from evenmark.tables import limits
 from evenmark.tables.column import Column
+from evenmark.wording import gettext as _
+from evenmark.wording import gettext_noop
 
 KEY_ROLES = (Role.EXAMINEE, Role.RATER, Role.TASK, Role.CRITERION, Role.TIME)
 # The criterion of marks that name none.
@@ -18,7 +20,7 @@ MAX_MARKS = 10_000_000
 
 
 def check_marks(name: str, count: int) -> None:
-    limits.check(name, "marks", count, MAX_MARKS)
+    limits.check(name, gettext_noop("marks"), count, MAX_MARKS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +39,7 @@ class Entries:
     def chain(cls, parts: Sequence[Self]) -> Self:
         if len(parts) == 1:
             return parts[0]
-        check_marks("The set of files", sum(len(part.score) for part in parts))
+        check_marks(_("The set of files"), sum(len(part.score) for part in parts))
         return cls(
             {role: Column.chain([part.keys[role] for part in parts]) for role in KEY_ROLES},
             np.concatenate([part.score for part in parts]),
@@ -59,5 +61,13 @@ class Entries:
 
     def where(self, index: int) -> str:
         """The file, row and column of an entry."""
-        column = f", column “{self.heading[index]}”" if self.heading[index] else ""
-        return f"{self.place[index]}, row {self.row[index]}{column}"
+        column = (
+            _(", column “%(heading)s”") % {"heading": self.heading[index]}
+            if self.heading[index]
+            else ""
+        )
+        return _("%(place)s, row %(row)s%(column)s") % {
+            "place": self.place[index],
+            "row": self.row[index],
+            "column": column,
+        }

@@ -7,6 +7,7 @@ import numpy as np
 
 from evenmark.arrays import Booleans
 from evenmark.errors import InputError
+from evenmark.wording import gettext as _
 
 MOST_LISTED = 10
 LONGEST_QUOTE = 40
@@ -34,16 +35,22 @@ class Faults:
         """Raise the faults, one a line, if there are any."""
         unlisted = self.count - len(self.messages)
         if self.count:
-            more = [f"… and {unlisted:,} more."] if unlisted else []
+            more = (
+                [_("… and %(unlisted)s more.") % {"unlisted": f"{unlisted:,}"}] if unlisted else []
+            )
             raise InputError("\n".join([*self.messages, *more]))
 
 
 def quote(text: str) -> str:
-    return f"“{text[:LONGEST_QUOTE]}{'…' * (len(text) > LONGEST_QUOTE)}”"
+    return _("“%s”") % (text[:LONGEST_QUOTE] + "…" * (len(text) > LONGEST_QUOTE))
 
 
 def listing(items: Collection[object], show: Callable[[str], str] = quote) -> str:
     """The first few items, and how many more there are."""
     first: Iterable[str] = map(str, islice(items, MOST_LISTED))
-    more = f" and {len(items) - MOST_LISTED:,} more" if len(items) > MOST_LISTED else ""
+    more = (
+        _(" and %(count)s more") % {"count": f"{len(items) - MOST_LISTED:,}"}
+        if len(items) > MOST_LISTED
+        else ""
+    )
     return ", ".join(map(show, first)) + more

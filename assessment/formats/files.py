@@ -9,6 +9,7 @@ from evenmark.tables import Sheet, Source
 from evenmark.tables.delimited import Text, decode, delimited_sheet
 from evenmark.tables.sheet import tidy
 from evenmark.tables.workbook import is_workbook, workbook_sheets
+from evenmark.wording import gettext as _
 
 FACETS_LINE = re.compile(r"(?:^|[\r\n])[ \t]*(fac|la|mo)[a-z ]*=", re.IGNORECASE)
 SEARCHED_CHARACTERS = 20_000
@@ -35,4 +36,4 @@ def is_specification(text: Text, choices: ReadChoices) -> bool:
 def _filled(name: str, sheets: list[Sheet]) -> list[Sheet]:
     if filled := [sheet for sheet in sheets if len(sheet)]:
         return filled
-    raise InputError(f"{name} is empty.")
+    raise InputError(_("%(name)s is empty.") % {"name": name})

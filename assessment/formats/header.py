@@ -8,6 +8,7 @@ import numpy as np
 
 from assessment.formats.words import word
 from evenmark.tables.sheet import Sheet, column_letters
+from evenmark.wording import gettext as _
 
 SEARCHED_ROWS = 50
 SEARCHED_CELLS = 60
@@ -24,7 +25,10 @@ class Headed:
     @cached_property
     def names(self) -> list[str]:
         """The headings, with "column C" for a blank one."""
-        return [text or f"column {column_letters(at)}" for at, text in enumerate(self.headings)]
+        return [
+            text or _("column %(column)s") % {"column": column_letters(at)}
+            for at, text in enumerate(self.headings)
+        ]
 
     @cached_property
     def words(self) -> list[str]:

@@ -16,6 +16,7 @@ from assessment.formats.roles import Roles, find_roles
 from assessment.formats.summaries import summary_rows
 from evenmark.errors import InputError
 from evenmark.tables.column import count_distinct
+from evenmark.wording import gettext as _
 
 ACROSS = {
     Layout.CRITERIA: Role.CRITERION,
@@ -46,9 +47,14 @@ def plan_table(table: Headed, choices: ReadChoices, criteria: Collection[str], a
     """`alone` is false where the table's file or sheet may stand for a rater."""
     place = table.rows.place
     if not len(table.rows):
-        raise NoMarks(f"{place} has no marks: there are no rows below its first.")
+        raise NoMarks(
+            _("%(place)s has no marks: there are no rows below its first.") % {"place": place}
+        )
     if not table.recognised and np.isfinite(numbers.parse_all(table.headings[-1:])).all():
-        raise InputError(f"{place} has no headings. Add a first row such as examinee,rater,score.")
+        raise InputError(
+            _("%(place)s has no headings. Add a first row such as examinee,rater,score.")
+            % {"place": place}
+        )
     roles = find_roles(table, choices, criteria)
     summary = summary_rows(roles, criteria)
     skipped = table.rows.row_numbers[summary].tolist()
@@ -60,18 +66,24 @@ def plan_table(table: Headed, choices: ReadChoices, criteria: Collection[str], a
         found.is_text(at) and (at in found.scores() or found.spells_marks(at))
         for at in found.values
     ):
-        raise NoMarks(f"{place} has no marks: no column of it holds numbers that could be marks.")
+        raise NoMarks(
+            _("%(place)s has no marks: no column of it holds numbers that could be marks.")
+            % {"place": place}
+        )
     _refuse_sets_side_by_side(found, choices)
     _require_keys(found, choices, alone)
     found.drop_unheaded()
     layout = _layout(found, choices, criteria, alone)
     marks = list(found.values)
     if not marks:
-        raise NoMarks(f"{place} has no marks: every column of numbers was left out.")
+        raise NoMarks(
+            _("%(place)s has no marks: every column of numbers was left out.") % {"place": place}
+        )
     _refuse_repeats(table, [table.names[at] for at in marks])
     if ACROSS.get(layout) in roles.keys:
         raise InputError(
-            f"{place} cannot be {layout}: one column already names the {ACROSS[layout]}."
+            _("%(place)s cannot be %(layout)s: one column already names the %(role)s.")
+            % {"place": place, "layout": layout, "role": _(ACROSS[layout])}
         )
     return Plan(roles, layout, marks, skipped)
 
@@ -84,8 +96,11 @@ def _refuse_sets_side_by_side(found: Candidates, choices: ReadChoices) -> None:
     scores = [at for at in found.unsure if words.NUMBERED_SCORE.fullmatch(table.words[at])]
     if names_beside and scores and choices.layout != Layout.RATERS:
         raise InputError(
-            f"{table.rows.place} has a column of raters beside each column of scores. "
-            "Put each rater's marks in a row of their own, under one “rater” column."
+            _(
+                "%(place)s has a column of raters beside each column of scores. Put each "
+                "rater's marks in a row of their own, under one “rater” column."
+            )
+            % {"place": table.rows.place}
         )
     marks = [table.names[at] for at in found.values if found.has_numbers(at)]
     if Role.RATER not in found.roles.keys:
@@ -98,8 +113,11 @@ def _refuse_repeats(table: Headed, headings: list[str]) -> None:
     counts = Counter(map(words.fold, headings))
     if twice := dict.fromkeys(text for text in headings if counts[words.fold(text)] > 1):
         raise InputError(
-            f"{table.rows.place} has more than one column headed {listing(twice)}. If each set "
-            "is one rater's or one task's, stack the sets, and add a column that says which."
+            _(
+                "%(place)s has more than one column headed %(twice)s. If each set is one "
+                "rater's or one task's, stack the sets, and add a column that says which."
+            )
+            % {"place": table.rows.place, "twice": listing(twice)}
         )
 
 
@@ -116,12 +134,12 @@ def _require_keys(found: Candidates, choices: ReadChoices, alone: bool) -> None:
 
     if Role.EXAMINEE not in keys and choices.layout != Layout.EXAMINEES:
         if not keys or found.scores() or choices.layout or repeats():
-            hint = " If each column is one examinee, add a “rater” column."
+            hint = _(" If each column is one examinee, add a “rater” column.")
             wide = Role.CRITERION in keys and Role.RATER not in keys and not found.scores()
             offered = texts + [at for at in others if at not in texts]
             raise roles.ask_for(Role.EXAMINEE, offered, hint if wide else "")
         if texts:
-            raise roles.ask(texts[0], "may name the examinees", (Role.EXAMINEE, Role.IGNORED))
+            raise roles.ask(texts[0], _("may name the examinees"), (Role.EXAMINEE, Role.IGNORED))
     if Role.RATER in keys or choices.layout == Layout.RATERS:
         return
     if _headed(found, words.RATER_HEADING):
@@ -135,7 +153,9 @@ def _require_keys(found: Candidates, choices: ReadChoices, alone: bool) -> None:
         suspects = texts or others
     if suspects:
         could_be = (Role.RATER, Role.CRITERION, Role.TASK, Role.IGNORED)
-        raise roles.ask(suspects[0], "may name the raters", [r for r in could_be if r not in keys])
+        raise roles.ask(
+            suspects[0], _("may name the raters"), [r for r in could_be if r not in keys]
+        )
 
 
 def _varies_within_examinee(roles: Roles, column: int) -> bool:
@@ -165,7 +185,7 @@ def _layout(
         if not chosen and not found.sure:
             raise _ask(found, Layout.LONG, Layout.CRITERIA if Role.RATER in keys else Layout.RATERS)
         for at in scores:
-            found.ignore(at, "a total or an average")
+            found.ignore(at, _("a total or an average"))
     if not chosen and len(found.values) == 1:
         heading = found.roles.table.headings[next(iter(found.values))]
         if found.scores() or words.why_not_marks(heading):
@@ -191,10 +211,13 @@ def _long(found: Candidates) -> Layout:
         marks = [at for at in marks if at in numeric] or marks
     if len(marks) > 1:
         if marks[0] in found.roles.chosen:
-            raise InputError(f"{found.roles.table.rows.place} can have only one column of marks.")
+            raise InputError(
+                _("%(place)s can have only one column of marks.")
+                % {"place": found.roles.table.rows.place}
+            )
         raise found.roles.ask_for(Role.MARKS, marks)
     for at in set(found.values) - set(marks):
-        found.ignore(at, "another column holds the marks")
+        found.ignore(at, _("another column holds the marks"))
     return Layout.LONG
 
 
@@ -207,5 +230,8 @@ def _headed(found: Candidates, pattern: Pattern[str]) -> bool:
 def _ask(found: Candidates, *layouts: Layout) -> InputError:
     table = found.roles.table
     headings = listing([table.names[at] for at in found.values])
-    question = f"{table.rows.place}: what do the columns {headings} stand for?"
+    question = _("%(place)s: what do the columns %(headings)s stand for?") % {
+        "place": table.rows.place,
+        "headings": headings,
+    }
     return ambiguous(question, "layout", {layout: LAYOUT_LABELS[layout] for layout in layouts})

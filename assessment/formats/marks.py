@@ -17,6 +17,7 @@ from assessment.ratings import Rubric
 from evenmark.errors import InputError
 from evenmark.tables import Source, limits
 from evenmark.tables.delimited import Text
+from evenmark.wording import gettext as _
 
 
 def read_ratings(
@@ -24,8 +25,8 @@ def read_ratings(
 ) -> Reading:
     """Read all of the marks or none. Raises `Ambiguous` where `choices` must say more."""
     if not sources:
-        raise InputError("Choose at least one file of marks.")
-    name = sources[0].name if len(sources) == 1 else "The set of files"
+        raise InputError(_("Choose at least one file of marks."))
+    name = sources[0].name if len(sources) == 1 else _("The set of files")
     limits.check_bytes(name, sum(len(source.content) for source in sources))
     faults, notes = Faults(), list[str]()
     entries, previews = _read_entries(sources, rubric, choices, faults, notes)
@@ -50,7 +51,10 @@ def _read_entries(
             entries, shown = read_facets(file, others, choices, faults, notes)
             return entries, [shown]
     if choices.layout == Layout.FACETS:
-        raise InputError(f"{sources[0].name} is not a Facets specification: it has no Labels=.")
+        raise InputError(
+            _("%(name)s is not a Facets specification: it has no Labels=.")
+            % {"name": sources[0].name}
+        )
     names = [each.name for each in rubric.criteria] if rubric else []
     criteria = {fold(text) for name in names for text in (name, name.rpartition(" (")[0]) if text}
     plans: list[Plan] = []
@@ -61,7 +65,10 @@ def _read_entries(
     check_same_ids(plans)
     parts = list(zip(plans, name_parts(plans, choices), strict=True))
     if raters := {given[Role.RATER]: 0 for plan, given in parts if not plan.names(Role.RATER)}:
-        notes.append(f"No column names the rater, so files or sheets do: {listing(raters)}.")
+        notes.append(
+            _("No column names the rater, so files or sheets do: %(raters)s.")
+            % {"raters": listing(raters)}
+        )
     previews = list(map(preview, plans))
     for plan, shown in zip(plans, previews, strict=True):
         notes += omissions(plan, shown)

@@ -11,6 +11,8 @@ from assessment.formats.choices import DECIMAL_LABELS, ambiguous
 from assessment.formats.faults import quote
 from assessment.formats.words import word
 from evenmark.arrays import Floats, Integers
+from evenmark.wording import gettext as _
+from evenmark.wording import gettext_noop
 
 NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]{1,2})?")
 MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
@@ -57,9 +59,13 @@ def parse_marks(texts: Sequence[str], decimal: str, place: str) -> Floats:
     doubtful = {at: text for at, text in numbers.items() if MAYBE_THOUSANDS.fullmatch(text)}
     commas = any("," in text for at, text in numbers.items() if at not in doubtful)
     for at, text in doubtful.items():
-        sign = "comma" if "," in text else "point"
+        sign = gettext_noop("comma") if "," in text else gettext_noop("point")
         if not decimal and commas != (sign == "comma"):
-            question = f"{place}: is the {sign} in {quote(text)} a decimal sign?"
+            question = _("%(place)s: is the %(sign)s in %(text)s a decimal sign?") % {
+                "place": place,
+                "sign": _(sign),
+                "text": quote(text),
+            }
             raise ambiguous(question, "decimal", DECIMAL_LABELS)
         if decimal and sign != decimal:
             values[at] = float(re.sub("[.,]", "", text))

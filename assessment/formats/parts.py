@@ -12,6 +12,7 @@ from assessment.formats.layouts import NoMarks, Plan, plan_table
 from assessment.formats.roles import marks_table
 from evenmark.errors import InputError
 from evenmark.tables.sheet import Sheet, tidy
+from evenmark.wording import gettext as _
 
 ALL_SHEETS = "*"
 PART_ROLES = {"raters": Role.RATER, "tasks": Role.TASK, "criteria": Role.CRITERION}
@@ -51,7 +52,10 @@ def plan_file(
         raise failures[0]
     read = {plan.roles.table.rows.name for plan in plans}
     unread = [sheet.name for sheet in sheets if sheet.name not in read]
-    note = f"{sheets[0].file}: left out the sheet {listing(unread)} (not a table of marks)."
+    note = _("%(file)s: left out the sheet %(unread)s (not a table of marks).") % {
+        "file": sheets[0].file,
+        "unread": listing(unread),
+    }
     return plans, [note] if unread else []
 
 
@@ -62,7 +66,10 @@ def chosen_sheets(sheets: list[Sheet], name: str) -> list[Sheet]:
     if named := [sheet for sheet in sheets if words.fold(sheet.name) == words.fold(name)]:
         return named
     names = listing([sheet.name for sheet in sheets])
-    raise InputError(f"{sheets[0].file} has no sheet {quote(name)} with cells. It has {names}.")
+    raise InputError(
+        _("%(file)s has no sheet %(name)s with cells. It has %(names)s.")
+        % {"file": sheets[0].file, "name": quote(name), "names": names}
+    )
 
 
 def check_same_ids(plans: Sequence[Plan]) -> None:
@@ -76,7 +83,7 @@ def check_same_ids(plans: Sequence[Plan]) -> None:
         for at in roles.spare_ids:
             spare = roles.table.rows.columns(at).texts
             if any(uses[text] > (text in own) for text in spare if not text.isdecimal()):
-                doubt = "names the examinees as another file or sheet does"
+                doubt = _("names the examinees as another file or sheet does")
                 raise roles.ask(at, doubt, (Role.EXAMINEE, Role.IGNORED))
 
 
@@ -92,12 +99,18 @@ def name_parts(plans: Sequence[Plan], choices: ReadChoices) -> list[dict[Role, s
         for sheet, name in zip(sheets, names, strict=True)
     ]
     if role and choices.parts and all(plan.names(role) for plan in plans):
-        raise InputError(f"{sheets[0].place} already names each mark's {role}.")
+        raise InputError(
+            _("%(place)s already names each mark's %(role)s.")
+            % {"place": sheets[0].place, "role": _(role)}
+        )
     unnamed = [name for plan, name in zip(plans, names, strict=True) if not plan.names(Role.RATER)]
     if role is Role.RATER and (twice := [name for name, n in Counter(unnamed).items() if n > 1]):
         raise InputError(
-            f"Raters are named by their files or sheets, but several are called {listing(twice)}. "
-            "Rename them, or add a “rater” column."
+            _(
+                "Raters are named by their files or sheets, but several are called %(twice)s. "
+                "Rename them, or add a “rater” column."
+            )
+            % {"twice": listing(twice)}
         )
     return given
 
@@ -114,15 +127,19 @@ def _guess(plans: Sequence[Plan], names: list[str], choices: ReadChoices) -> str
     elif _are_pieces(plans):
         return "rows"
     if files < len(plans) and not choices.sheet:
-        labels = {sheet.name: f"Only {quote(sheet.name)}" for sheet in sheets}
-        question = f"{sheets[0].file} has marks on several sheets. Which should be read?"
-        raise ambiguous(question, "sheet", {**labels, ALL_SHEETS: "All of them"})
+        labels = {sheet.name: _("Only %(name)s") % {"name": quote(sheet.name)} for sheet in sheets}
+        question = _("%(file)s has marks on several sheets. Which should be read?") % {
+            "file": sheets[0].file
+        }
+        raise ambiguous(question, "sheet", {**labels, ALL_SHEETS: _("All of them")})
     labels = {
         value: label
         for value, label in PARTS_LABELS.items()
         if value not in PART_ROLES or not all(plan.names(PART_ROLES[value]) for plan in plans)
     }
-    raise ambiguous(f"What does each of {listing(names)} stand for?", "parts", labels)
+    raise ambiguous(
+        _("What does each of %(names)s stand for?") % {"names": listing(names)}, "parts", labels
+    )
 
 
 def _are_pieces(plans: Sequence[Plan]) -> bool:

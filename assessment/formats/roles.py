@@ -13,6 +13,7 @@ from assessment.formats.header import Headed, find_header
 from evenmark.errors import InputError
 from evenmark.tables.column import Column, count_distinct
 from evenmark.tables.sheet import Sheet
+from evenmark.wording import gettext
 
 MOST_ANSWERS = 12
 DITTO = frozenset(['"', "“", "”", "″", "''", "〃", "々", "同上", "ditto", "Ditto"])
@@ -55,9 +56,17 @@ class Roles:
         place, names = self.table.rows.place, self.table.names
         offered = [names[at] for at in columns if at not in self.chosen][:MOST_ANSWERS]
         if not offered:
-            return InputError(f"{place} has no column for the {role}. Add one headed “{role}”.")
+            return InputError(
+                gettext("%(place)s has no column for the %(role)s. Add one headed “%(heading)s”.")
+                % {"place": place, "role": gettext(role), "heading": role.value}
+            )
         answers = [Answer(f"{name}={role}", name) for name in offered]
-        return Ambiguous(f"{place}: which column holds the {role}?{hint}", "roles", answers)
+        return Ambiguous(
+            gettext("%(place)s: which column holds the %(role)s?%(hint)s")
+            % {"place": place, "role": gettext(role), "hint": hint},
+            "roles",
+            answers,
+        )
 
 
 def _without_ditto(column: Column) -> Column:
@@ -69,8 +78,13 @@ def _without_ditto(column: Column) -> Column:
 
 
 def ask_role(place: str, name: str, doubt: str, roles: Iterable[Role]) -> Ambiguous:
-    answers = [Answer(f"{name}={role}", ROLE_LABELS[role]) for role in roles]
-    return Ambiguous(f"{place}: {quote(name)} {doubt}. What does it hold?", "roles", answers)
+    answers = [Answer(f"{name}={role}", gettext(ROLE_LABELS[role])) for role in roles]
+    return Ambiguous(
+        gettext("%(place)s: %(name)s %(doubt)s. What does it hold?")
+        % {"place": place, "name": quote(name), "doubt": doubt},
+        "roles",
+        answers,
+    )
 
 
 def chosen_roles(choices: ReadChoices) -> dict[str, Role]:
@@ -82,7 +96,8 @@ def check_chosen(choices: ReadChoices, headings: Iterable[str]) -> None:
     present = set(map(words.fold, headings)) if choices.roles else set()
     if absent := [heading for heading in choices.roles if words.fold(heading) not in present]:
         raise InputError(
-            f"A role was chosen for {listing(absent)}, but no column has that heading."
+            gettext("A role was chosen for %(absent)s, but no column has that heading.")
+            % {"absent": listing(absent)}
         )
 
 
@@ -106,12 +121,12 @@ def find_roles(table: Headed, choices: ReadChoices, criteria: Collection[str] = 
     ranked: dict[Role, list[tuple[int, int]]] = {role: [] for role in KEY_ROLES}
     for at, text in enumerate(table.words):
         if roles.chosen.get(at) is Role.IGNORED:
-            roles.ignored[at] = "as chosen"
+            roles.ignored[at] = gettext("as chosen")
         elif at in roles.chosen:
             if roles.chosen[at] is not Role.MARKS:
                 roles.keys.setdefault(roles.chosen[at], []).append(at)
         elif not filled[at] and (not text or text in words.KEYS):
-            roles.ignored[at] = "empty"
+            roles.ignored[at] = gettext("empty")
         elif text in words.KEYS and folded[at] not in criteria:
             role, rank = words.KEYS[text]
             ranked[role].append((rank, at))
@@ -124,7 +139,9 @@ def find_roles(table: Headed, choices: ReadChoices, criteria: Collection[str] = 
         if role not in roles.keys and (picked := _pick(roles, role, columns)):
             roles.keys[role] = picked
         for at in set(columns) - set(roles.keys.get(role, ())):
-            roles.ignored[at] = f"another column names the {role}"
+            roles.ignored[at] = gettext("another column names the %(role)s") % {
+                "role": gettext(role)
+            }
     return roles
 
 
@@ -139,8 +156,11 @@ def _pick(roles: Roles, role: Role, columns: list[int]) -> list[int]:
     texts = [table.words[at] for at in columns]
     if texts.count(texts[0] if texts else "") > 1:
         raise InputError(
-            f"{table.rows.place} has several columns headed {quote(table.names[columns[0]])}. "
-            "Keep one, and put the marks beside the others in rows below."
+            gettext(
+                "%(place)s has several columns headed %(names)s. Keep one, and put the marks "
+                "beside the others in rows below."
+            )
+            % {"place": table.rows.place, "names": quote(table.names[columns[0]])}
         )
     if role is Role.TIME and texts and texts[0] in words.DATES:
         return [columns[0], *(at for at in columns if table.words[at] in words.CLOCKS)]
@@ -172,9 +192,14 @@ def _pick_examinee(roles: Roles, columns: list[int]) -> list[int]:
     if picked and classes and distinct(classes + picked) > distinct(picked):
         if best in ("出席番号", *words.ROW_COUNTERS):
             return classes + picked
-        doubt = f"differs between rows with the same {quote(table.names[picked[0]])}"
+        doubt = gettext("differs between rows with the same %(names)s") % {
+            "names": quote(table.names[picked[0]])
+        }
         raise InputError(
-            f"{table.rows.place}: {quote(table.names[classes[0]])} {doubt}. If they are different "
-            "people, give both columns the role “examinee”; if not, give it the role “ignored”."
+            gettext(
+                "%(place)s: %(names)s %(doubt)s. If they are different people, give both "
+                "columns the role “examinee”; if not, give it the role “ignored”."
+            )
+            % {"place": table.rows.place, "names": quote(table.names[classes[0]]), "doubt": doubt}
         )
     return picked

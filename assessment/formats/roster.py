@@ -14,6 +14,8 @@ from assessment.formats.spelling import ROUNDED_NUMBER, identity
 from assessment.formats.words import as_typed, fold, word
 from evenmark.errors import InputError
 from evenmark.tables import Source, limits, read_sheets
+from evenmark.wording import gettext as _
+from evenmark.wording import gettext_noop, ngettext
 
 MOST_PEOPLE = 100_000
 LONGEST_DETAIL = 200
@@ -50,14 +52,17 @@ def read_roster(source: Source, of_raters: bool | None = None, encoding: str = "
     """Everybody in the file, once each. `of_raters` is for rows that name no role."""
     reading, faults = RosterReading(), Faults()
     sheets = [sheet for sheet in read_sheets(source, encoding) if len(sheet)]
-    limits.check(source.name, "rows", sum(map(len, sheets)), MOST_PEOPLE)
+    limits.check(source.name, gettext_noop("rows"), sum(map(len, sheets)), MOST_PEOPLE)
     found: dict[tuple[bool, str], Entry] = {}
     for sheet in sheets:
         columns = find_columns(sheet, of_raters, may_be_bare=len(sheets) == 1)
         if columns is None:
-            reading.notes.append(f"{sheet.place} is left out: it has no heading such as “Name”.")
+            reading.notes.append(
+                _("%(place)s is left out: it has no heading such as “Name”.")
+                % {"place": sheet.place}
+            )
             continue
-        limits.check(source.name, "people", len(columns), MOST_PEOPLE)
+        limits.check(source.name, gettext_noop("people"), len(columns), MOST_PEOPLE)
         reading.notes += columns.notes
         for entry in _entries(columns, reading.notes, faults):
             key = (entry.is_rater, fold(entry.code))
@@ -65,8 +70,11 @@ def read_roster(source: Source, of_raters: bool | None = None, encoding: str = "
     faults.refuse()
     if not found:
         raise InputError(
-            f"{source.name} lists nobody. Give each person a row, under headings such as "
-            "“Student ID”, “Name” and “Email”, or give one candidate number on each line."
+            _(
+                "%(name)s lists nobody. Give each person a row, under headings such as "
+                "“Student ID”, “Name” and “Email”, or give one candidate number on each line."
+            )
+            % {"name": source.name}
         )
     reading.entries = list(found.values())
     return reading
@@ -81,19 +89,27 @@ def _entries(columns: Columns, notes: list[str], faults: Faults) -> Iterator[Ent
         entry = _entry(row, marks and not sits if roles else columns.of_raters, faults)
         is_named = any(map(str.isalnum, entry.code))
         if not is_named or words.NOT_PEOPLE & {word(entry.code), word(entry.name)}:
-            remarks["Left out, as no person"].append(row.number)
+            remarks[_("Left out, as no person")].append(row.number)
         elif roles and roles <= words.ONLOOKER_ROLES:
-            remarks["Left out, as neither examinee nor rater"].append(row.number)
+            remarks[_("Left out, as neither examinee nor rater")].append(row.number)
         elif roles and not (sits or marks):
             role = quote(row.first(Use.ROLE))
-            faults.add(f"{row.place}: the role {role} is not known. Use examinee, rater or peer.")
+            faults.add(
+                _("%(place)s: the role %(role)s is not known. Use examinee, rater or peer.")
+                % {"place": row.place, "role": _(role)}
+            )
         else:
             if not entry.email and fold(row.first(Use.EMAIL)) not in NO_VALUE:
-                remarks["Read without an e-mail address, which is not valid"].append(row.number)
+                remarks[_("Read without an e-mail address, which is not valid")].append(row.number)
             yield replace(entry, is_peer=True) if sits and marks else entry
     for remark, numbers in remarks.items():
         rows = ", ".join(map(str, numbers[:10])) + ", …" * (len(numbers) > 10)
-        notes.append(f"{remark}: {columns.sheet.place}, row{'s' * (len(numbers) > 1)} {rows}.")
+        wording = ngettext(
+            "%(remark)s: %(place)s, row %(rows)s.",
+            "%(remark)s: %(place)s, rows %(rows)s.",
+            len(numbers),
+        )
+        notes.append(wording % {"remark": remark, "place": columns.sheet.place, "rows": rows})
 
 
 def _entry(row: Row, is_rater: bool, faults: Faults) -> Entry:
@@ -104,11 +120,17 @@ def _entry(row: Row, is_rater: bool, faults: Faults) -> Entry:
     sections = _given(row.first(Use.SECTION))
     if ROUNDED_NUMBER.fullmatch(code):
         faults.add(
-            f"{row.place}: a spreadsheet has rounded the id to {quote(code)}. "
-            "Use the original workbook, or format the ids as text."
+            _(
+                "%(place)s: a spreadsheet has rounded the id to %(code)s. Use the original "
+                "workbook, or format the ids as text."
+            )
+            % {"place": row.place, "code": quote(code)}
         )
     if long := next((each for each in (code, name, email) if len(each) > LONGEST_DETAIL), None):
-        faults.add(f"{row.place}: {quote(long)} is longer than {LONGEST_DETAIL} characters.")
+        faults.add(
+            _("%(place)s: %(long)s is longer than %(limit)s characters.")
+            % {"place": row.place, "long": quote(long), "limit": LONGEST_DETAIL}
+        )
     entry = Entry(row.place, is_rater, identity(code), name, email, sections)
     if not is_rater:
         return replace(entry, other_ids=tuple(other_ids))
@@ -134,7 +156,10 @@ def _capacity(row: Row, faults: Faults) -> int | None:
     for text in _given(row.first(Use.CAPACITY)):
         if number := CAPACITY.fullmatch(re.sub(r"[, ](?=[0-9]{3}$)", "", as_typed(text))):
             return int(number[1])
-        faults.add(f"{row.place}: the capacity {quote(text)} is not a whole number of scripts.")
+        faults.add(
+            _("%(place)s: the capacity %(text)s is not a whole number of scripts.")
+            % {"place": row.place, "text": quote(text)}
+        )
     return None
 
 
@@ -143,8 +168,17 @@ def _merged(first: Entry, again: Entry, faults: Faults) -> Entry:
     for before, now in ((first.name, again.name), (first.email, again.email)):
         if before and now and fold(before) != fold(now):
             faults.add(
-                f"{again.place}: {quote(again.code)} is {quote(now)} here, but {quote(before)} in "
-                f"{first.place}. Give each person an id of their own."
+                _(
+                    "%(place)s: %(code)s is %(now)s here, but %(before)s in %(other_place)s. Give "
+                    "each person an id of their own."
+                )
+                % {
+                    "place": again.place,
+                    "code": quote(again.code),
+                    "now": quote(now),
+                    "before": quote(before),
+                    "other_place": first.place,
+                }
             )
             break
     return replace(

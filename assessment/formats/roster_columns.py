@@ -15,6 +15,7 @@ from assessment.formats.roster_words import Use, use_of
 from assessment.formats.words import word
 from evenmark.errors import InputError
 from evenmark.tables import Sheet
+from evenmark.wording import gettext
 
 JAPANESE = re.compile("[ぁ-ヿ一-鿿]")
 NUMBERED = re.compile(r"\S*\d\S*")
@@ -71,7 +72,11 @@ class Columns:
 
     def rows(self) -> Iterator[Row]:
         for index, number in enumerate(self.sheet.row_numbers.tolist()):
-            place, cells = f"{self.sheet.place}, row {number}", self.sheet.row(index)
+            place, cells = (
+                gettext("%(place)s, row %(number)s")
+                % {"place": self.sheet.place, "number": number},
+                self.sheet.row(index),
+            )
             for each in [[code] for code in " ".join(cells).split()] if self.is_list else [cells]:
                 yield Row(place, number, each, self.uses)
 
@@ -96,7 +101,14 @@ def find_columns(sheet: Sheet, of_raters: bool | None, *, may_be_bare: bool) -> 
             uses[use].append(at)
     used = {at for columns in uses.values() for at in columns}
     unused = [text for at, text in enumerate(headings) if text and at not in used]
-    notes = [f"Not read from {sheet.place}: {listing(unused)}."] if unused else []
+    notes = (
+        [
+            gettext("Not read from %(place)s: %(unused)s.")
+            % {"place": sheet.place, "unused": listing(unused)}
+        ]
+        if unused
+        else []
+    )
     if of_raters is None:
         of_raters = word(sheet.name or "-") in words.RATER_ROLES or _lists_raters(uses)
     return Columns(below, dict(uses), of_raters, notes)
@@ -127,7 +139,10 @@ def _bare(sheet: Sheet, of_raters: bool) -> Columns:
     numbered = [bool(NUMBERED.fullmatch(text)) for text in firsts]
     titles = numbered.index(True) if any(numbered) else 0
     if 0 < titles <= min(3, len(sheet) - titles) and all(numbered[titles:]):
-        notes.append(f"Taken for a title or heading, and left out: {listing(firsts[:titles])}.")
+        notes.append(
+            gettext("Taken for a title or heading, and left out: %(firsts)s.")
+            % {"firsts": listing(firsts[:titles])}
+        )
         sheet = sheet.take(slice(titles, None))
     filled = np.flatnonzero(sheet.codes.any(axis=0)).tolist()
     columns = {at: list(filter(None, sheet.columns(at).texts)) for at in filled[:SEARCHED_CELLS]}
@@ -139,7 +154,11 @@ def _bare(sheet: Sheet, of_raters: bool) -> Columns:
     names = [at for at in columns if at not in emails + ids]
     if len(names) > 1 or not (ids or emails) or any(columns[at][0].isdigit() for at in names):
         raise InputError(
-            f"{sheet.place} has several columns, and no headings that say what they hold. Add a "
-            "first row with headings such as “Student ID”, “Name”, “Email” and “Section”."
+            gettext(
+                "%(place)s has several columns, and no headings that say what they hold. Add "
+                "a first row with headings such as “Student ID”, “Name”, “Email” and "
+                "“Section”."
+            )
+            % {"place": sheet.place}
         )
     return Columns(sheet, {Use.ID: ids, Use.NAME: names, Use.EMAIL: emails}, of_raters, notes)

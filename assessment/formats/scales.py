@@ -15,6 +15,7 @@ from assessment.strays import REMEDY, stray_marks
 from evenmark.arrays import Integers
 from evenmark.errors import InputError
 from evenmark.tables.column import Column
+from evenmark.wording import gettext
 
 
 def codes_among(column: Column, names: Sequence[str]) -> Integers:
@@ -27,8 +28,15 @@ def implied_rubric(entries: Entries, faults: Faults, notes: list[str]) -> Rubric
     faults.add_each(
         stray_marks(criterion.codes, entries.score),
         lambda at: (
-            f"{entries.where(at)}: {show(entries.score[at])} is far from the other marks for "
-            f"{quote(criterion[at])}. {REMEDY}"
+            gettext(
+                "%(place)s: %(score)s is far from the other marks for %(criterion)s. %(remedy)s"
+            )
+            % {
+                "place": entries.where(at),
+                "score": show(entries.score[at]),
+                "criterion": quote(criterion[at]),
+                "remedy": gettext(REMEDY),
+            }
         ),
     )
     values, level = np.unique(entries.score, return_inverse=True)
@@ -42,8 +50,11 @@ def implied_rubric(entries: Entries, faults: Faults, notes: list[str]) -> Rubric
             if len(rest) > 2 and max(stray - rest[-1], rest[0] - stray) > 2 * (rest[-1] - rest[0]):
                 at = int(np.argmax((names.codes == code) & (sample.score == stray)))
                 notes.append(
-                    f"{sample.where(at)}: {show(stray)} is far from the other marks for "
-                    f"{quote(name)}. With a rubric, a mark off its scale is refused."
+                    gettext(
+                        "%(place)s: %(stray)s is far from the other marks for %(name)s. With a "
+                        "rubric, a mark off its scale is refused."
+                    )
+                    % {"place": sample.where(at), "stray": show(stray), "name": quote(name)}
                 )
     return observed_rubric(sample.keys[Role.TASK].cells(), names.cells(), sample.score)
 
@@ -77,29 +88,47 @@ def apply_rubric(
     faults.add_each(
         ~belongs[pairs],
         lambda at: (
-            f"{entries.where(at)}: the rubric has no {quote(criterion[at])} "
-            f"in the task {quote(task[at])}."
+            gettext("%(place)s: the rubric has no %(criterion)s in the task %(task)s.")
+            % {
+                "place": entries.where(at),
+                "criterion": quote(criterion[at]),
+                "task": quote(task[at]),
+            }
         ),
     )
     faults.add_each(
         rubric.disallows(pairs[1], entries.score),
         lambda at: (
-            f"{entries.where(at)}: {show(entries.score[at])} is off the scale of "
-            f"{quote(criterion[at])}, which is {_scale(rubric.criteria[pairs[1][at]])}."
+            gettext("%(place)s: %(score)s is off the scale of %(criterion)s, which is %(scale)s.")
+            % {
+                "place": entries.where(at),
+                "score": show(entries.score[at]),
+                "criterion": quote(criterion[at]),
+                "scale": _scale(rubric.criteria[pairs[1][at]]),
+            }
         ),
     )
     belongs[pairs] = False
     for owner, unmarked in zip(rubric.tasks, belongs, strict=True):
         if unmarked.any():
-            within = f" in the task {quote(owner.name)}" if owner.name else ""
-            notes.append(f"No one has a mark for {listing(np.array(names)[unmarked])}{within}.")
+            wording = (
+                gettext("No one has a mark for %(names)s in the task %(task)s.")
+                if owner.name
+                else gettext("No one has a mark for %(names)s.")
+            )
+            notes.append(
+                wording % {"names": listing(np.array(names)[unmarked]), "task": quote(owner.name)}
+            )
     return entries, rubric
 
 
 def _scale(criterion: Criterion) -> str:
     if criterion.levels:
         return listing([show(level) for level in criterion.levels], str)
-    return f"{show(criterion.minimum)} to {show(criterion.maximum)}"
+    return gettext("%(low)s to %(high)s") % {
+        "low": show(criterion.minimum),
+        "high": show(criterion.maximum),
+    }
 
 
 def rubric_spelling(text: str, names: Sequence[str]) -> str | None:
@@ -116,8 +145,13 @@ def _matched(entries: Entries, role: Role, names: list[str]) -> Column:
     if unknown := sorted(text for text, name in spelling.items() if name is None):
         first = int(column.where(unknown.__contains__).argmax())
         raise InputError(
-            f"{entries.where(first)}: the rubric has no {role} {listing(unknown)}. "
-            f"It has {listing(names)}."
+            gettext("%(place)s: the rubric has no %(role)s %(unknown)s. It has %(names)s.")
+            % {
+                "place": entries.where(first),
+                "role": gettext(role),
+                "unknown": listing(unknown),
+                "names": listing(names),
+            }
         )
     return column.map(lambda text: spelling[text] or "")
 
@@ -132,7 +166,10 @@ def _within_tasks(criterion: Column, task: Column, rubric: Rubric) -> Column:
     if task.texts == [""] and len(own) > 1:
         for text in sorted(doubtful):
             if any(rubric_spelling(text, each) for each in own.values()):
-                raise InputError(f"Several tasks have a {quote(text)}. Add a “task” column.")
+                raise InputError(
+                    gettext("Several tasks have a %(text)s. Add a “task” column.")
+                    % {"text": quote(text)}
+                )
     pairs = task.codes.astype(np.int64) * len(criterion.texts) + criterion.codes
     _, first, which = np.unique(pairs, return_index=True, return_inverse=True)
     meant = Column.of(
@@ -150,7 +187,10 @@ def _tasks_by_criterion(criterion: Column, rubric: Rubric, place: str) -> Column
     }
     if shared := sorted(name for name, tasks in owners.items() if len(tasks) != 1):
         raise InputError(
-            f"{place} names no tasks, but the rubric has {listing(shared)} in several. "
-            "Add a “task” column."
+            gettext(
+                "%(place)s names no tasks, but the rubric has %(shared)s in several. Add a "
+                "“task” column."
+            )
+            % {"place": place, "shared": listing(shared)}
         )
     return criterion.map(lambda name: owners[name][0])

@@ -13,6 +13,7 @@ from assessment.formats.times import standard_times
 from assessment.formats.words import as_typed, fold, word
 from evenmark.errors import InputError
 from evenmark.tables.column import Column, combinations
+from evenmark.wording import gettext as _
 
 PADDED_NUMBER = re.compile(r"0*([0-9]+)(?:\.0+)?")
 ROUNDED_NUMBER = re.compile(r"[1-9][.,][0-9]+E\+[0-9]{2}")
@@ -43,20 +44,38 @@ def _people(entries: Entries, role: Role, case: str, notes: list[str]) -> Column
     if rounded := next(filter(ROUNDED_NUMBER.fullmatch, ids.texts), None):
         at = int(ids.where(rounded.__eq__).argmax())
         raise InputError(
-            f"{entries.place[at]}, row {entries.row[at]}: a spreadsheet has rounded the {role}'s "
-            f"id to {quote(rounded)}. Use the original workbook, or format the ids as text."
+            _(
+                "%(place)s, row %(row)s: a spreadsheet has rounded the %(role)s's id to "
+                "%(rounded)s. Use the original workbook, or format the ids as text."
+            )
+            % {
+                "place": entries.place[at],
+                "row": entries.row[at],
+                "role": _(role),
+                "rounded": quote(rounded),
+            }
         )
     # Excel drops the zeros of 007 in the file of one rater, and not in that of the next.
     padded = _in_separate_tables(ids, entries.place, unpadded)
     if not case and (alike := _groups(ids, fold) + padded):
         first, second = map(quote, min(alike)[:2])
-        question = f"{entries.place[0]}: are the {role}s {first} and {second} the same person?"
+        wording = (
+            _("%(place)s: are the raters %(first)s and %(second)s the same person?")
+            if role is Role.RATER
+            else _("%(place)s: are the examinees %(first)s and %(second)s the same person?")
+        )
+        question = wording % {"place": entries.place[0], "first": first, "second": second}
         raise ambiguous(question, "case", CASE_LABELS)
     if case == "same":
         ids = _renamed(ids, {text: group[0] for group in padded for text in group})
     if alike := _groups(ids, unpadded):
         first, second = map(quote, min(alike)[:2])
-        notes.append(f"Ids are text, so {first} and {second} are two {role}s.")
+        wording = (
+            _("Ids are text, so %(first)s and %(second)s are two raters.")
+            if role is Role.RATER
+            else _("Ids are text, so %(first)s and %(second)s are two examinees.")
+        )
+        notes.append(wording % {"first": first, "second": second})
     return ids
 
 

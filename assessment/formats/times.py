@@ -10,6 +10,7 @@ from assessment.formats.choices import DATE_LABELS, ambiguous
 from assessment.formats.faults import quote
 from assessment.formats.numbers import NUMBER, parse
 from assessment.formats.words import fold
+from evenmark.wording import gettext as _
 
 MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 MONTH = rf"(?P<m>{'|'.join(MONTHS)})[a-z]*\.?"
@@ -95,7 +96,10 @@ def _day_first(fields: dict[str, dict[str, str]], dates: str, place: str) -> boo
     shown = {first > 12 for first, other in pairs.values() if max(first, other) > 12}
     doubtful = [text for text, pair in pairs.items() if pair[0] != pair[1] and max(pair) <= 12]
     if not dates and doubtful and len(shown) != 1:
-        question = f"{place}: in the date {quote(min(doubtful))}, does the day or month come first?"
+        question = _("%(place)s: in the date %(doubtful)s, does the day or month come first?") % {
+            "place": place,
+            "doubtful": quote(min(doubtful)),
+        }
         raise ambiguous(question, "dates", DATE_LABELS)
     return dates == "day-first" if dates else shown == {True}
 

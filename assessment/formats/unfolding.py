@@ -9,6 +9,8 @@ from assessment.formats.faults import Faults, listing, quote
 from assessment.formats.layouts import ACROSS, Plan
 from assessment.formats.reading import PREVIEW_ROWS, ColumnUse, Preview
 from evenmark.tables.column import Column
+from evenmark.wording import gettext as _
+from evenmark.wording import ngettext
 
 
 def unfold(plan: Plan, given: dict[Role, str], decimal: str, faults: Faults) -> Entries:
@@ -50,8 +52,11 @@ def unfold(plan: Plan, given: dict[Role, str], decimal: str, faults: Faults) -> 
     faults.add_each(
         np.isinf(values)[cell.codes],
         lambda at: (
-            f"{entries.where(at)}: {quote(cell[at])} is not a mark. "
-            "Write a number, or leave it blank or write “absent”."
+            _(
+                "%(place)s: %(cell)s is not a mark. Write a number, or leave it blank or write "
+                "“absent”."
+            )
+            % {"place": entries.where(at), "cell": quote(cell[at])}
         ),
     )
     return entries
@@ -80,13 +85,20 @@ def omissions(plan: Plan, shown: Preview) -> list[str]:
         if column.reason:
             by_reason.setdefault(column.reason, []).append(column.heading)
     notes = [
-        f"{shown.name}: left out {listing(names)} ({why})." for why, names in by_reason.items()
+        _("%(name)s: left out %(names)s (%(why)s).")
+        % {"name": shown.name, "names": listing(names), "why": why}
+        for why, names in by_reason.items()
     ]
     if shown.encoding.startswith("cp"):
         notes.append(
-            f"{shown.name}: read as {shown.encoding}. If names look wrong, choose another encoding."
+            _("%(name)s: read as %(encoding)s. If names look wrong, choose another encoding.")
+            % {"name": shown.name, "encoding": shown.encoding}
         )
     if plan.skipped:
-        rows = f"row{'s' * (len(plan.skipped) > 1)} {listing(plan.skipped, str)}"
-        notes.append(f"{shown.name}: left out {rows} (a total, an average or a remark).")
+        wording = ngettext(
+            "%(name)s: left out row %(rows)s (a total, an average or a remark).",
+            "%(name)s: left out rows %(rows)s (a total, an average or a remark).",
+            len(plan.skipped),
+        )
+        notes.append(wording % {"name": shown.name, "rows": listing(plan.skipped, str)})
     return notes

@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from assessment.formats.choices import Role
+from evenmark.wording import gettext_noop
 
 BRACKETED = re.compile(r"\(.*?\)|\[.*?\]|【.*?】|/\s*\d+$|\bout of \d+$")
 TYPOGRAPHY = str.maketrans("‘’“”‐‑‒–—−", "''\"\"------")
@@ -103,17 +104,17 @@ TOTAL = re.compile(
 # Short enough to be someone's initials or name as well.
 INITIALS = {"sd", "ave"}
 NOT_MARKS = {
-    "a total or an average": TOTAL,
-    "a grade or a rank": re.compile(
+    gettext_noop("a total or an average"): TOTAL,
+    gettext_noop("a grade or a rank"): re.compile(
         r"(final|letter|overall)?grade|final|(agreed|moderated)(mark|score)?|diff(erence)?|差|点差"
         r"|result|rank(ing)?|pass(ed|fail)?|status|outcome"
         r"|成績|評定|評語|総合評価|判定|合否|順位|偏差値|結果"
     ),
-    "a comment": re.compile(
+    gettext_noop("a comment"): re.compile(
         r".*(comments?|コメント)\d*|(general|overall|rater|marker)?(notes?|remarks?|feedback)\d*|memo"
         r"|.*(備考|所見|講評|メモ|特記事項)\d*|フィードバック|理由"
     ),
-    "a detail that is not a mark": re.compile(
+    gettext_noop("a detail that is not a mark"): re.compile(
         "|".join(sorted({*FIRST_NAMES, *LAST_NAMES, *CLASSES}))
         + r"|gender|sex|age|year|course|department|seat(no|number)?|room|index|row|unnamed\d+"
         r"|wordcount|duration|timespent|timetaken|weight|max(imum)?(score|marks?|points)?|outof"

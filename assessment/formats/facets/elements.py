@@ -10,6 +10,7 @@ from assessment.formats.facets.specification import Facet, Line, Specification, 
 from assessment.formats.words import fold
 from evenmark.arrays import Integers
 from evenmark.tables.column import Column
+from evenmark.wording import gettext as _
 
 UNLISTED, NULL = -1, 0
 MOST_FACETS = 50
@@ -33,7 +34,7 @@ def entry_order(spec: Specification) -> list[int]:
         count = line.whole(min(1, len(line.cells) - 1) if line.cells else 0) if line else 0
         order = list(range(1, min(count or len(spec.facets), MOST_FACETS) + 1))
     for number in filter(None, order):
-        spec.facets.setdefault(number, Facet(f"facet {number}"))
+        spec.facets.setdefault(number, Facet(_("facet %(number)s") % {"number": number}))
     return order
 
 
@@ -43,9 +44,9 @@ def fixed_values(spec: Specification, width: int) -> dict[int, str]:
     for line in spec.dvalues:
         source = line.whole(1) if len(line.cells) > 2 else 1
         if not (0 < line.whole(0) <= width and 0 < source <= width):
-            raise line.fault(f"Dvalues= names a facet outside 1 to {width}.")
+            raise line.fault(_("Dvalues= names a facet outside 1 to %(width)s.") % {"width": width})
         if len(line.cells) < 2 or line.cell(1).startswith("$"):
-            raise line.unsupported("This form of Dvalues=")
+            raise line.unsupported(_("This form of Dvalues="))
         fixed[line.whole(0) - 1] = line.cell(1) if len(line.cells) == 2 else ""
     return fixed
 
@@ -57,7 +58,7 @@ def resolve(spec: Specification, order: list[int], written: list[Column]) -> dic
         at = line.whole(0) - 1
         if len(line.cells) > 2 and at in found:
             if line.whole(1) - 1 not in found:
-                raise line.fault("Dvalues= refers to a facet that Entered= skips.")
+                raise line.fault(_("Dvalues= refers to a facet that Entered= skips."))
             found[at] = _elements(spec, order[at], _derived(line, found[line.whole(1) - 1]))
     return found
 

@@ -10,6 +10,7 @@ from assessment.formats.facets.elements import Elements
 from assessment.formats.facets.specification import Line, Specification, span
 from assessment.formats.faults import quote
 from evenmark.arrays import Booleans, Floats
+from evenmark.wording import gettext as _
 
 # The top of an observation that no model matches, or that an "M" model makes missing.
 LEFT_OUT = -1.0
@@ -23,10 +24,11 @@ def highest_marks(spec: Specification, positions: Sequence[Elements], count: int
     for model in spec.models:
         if len(model.cells) <= len(positions):
             raise model.fault(
-                f"a model needs {len(positions)} facets and then a scale, such as R4."
+                _("a model needs %(count)s facets and then a scale, such as R4.")
+                % {"count": len(positions)}
             )
         if model.cell(len(positions) + 1) not in ("", "1", "1.0"):
-            raise model.unsupported("A weighted model (weights go in a rubric file)")
+            raise model.unsupported(_("A weighted model (weights go in a rubric file)"))
         matches = np.isnan(tops)
         for term, elements in zip(model.cells, positions, strict=False):
             matches &= _matches(model, term, elements)
@@ -36,13 +38,13 @@ def highest_marks(spec: Specification, positions: Sequence[Elements], count: int
 
 def _matches(model: Line, term: str, elements: Elements) -> Booleans:
     if term.startswith("-"):
-        raise model.unsupported("A paired comparison or a reversed facet")
+        raise model.unsupported(_("A paired comparison or a reversed facet"))
     plain = re.sub("[?$#BX]", "", term.upper())
     if not plain:
         return np.ones(len(elements.numbers), np.bool_)
     numbers = span(plain)
     if numbers is None:
-        raise model.unsupported(f"The model term {quote(term)}")
+        raise model.unsupported(_("The model term %(term)s") % {"term": quote(term)})
     return (elements.numbers >= numbers.start) & (elements.numbers < numbers.stop)
 
 
@@ -52,5 +54,5 @@ def _top(spec: Specification, model: Line, scale: str) -> float:
         return float(match[1])
     tops = {"R": 9.0, "RK": 9.0, "D": 1.0, "P": math.inf, "M": LEFT_OUT}
     if code not in tops:
-        raise model.unsupported(f"The scale {quote(scale)}")
+        raise model.unsupported(_("The scale %(scale)s") % {"scale": quote(scale)})
     return tops[code]

@@ -16,6 +16,7 @@ from evenmark.errors import InputError
 from evenmark.tables import Sheet
 from evenmark.tables.column import Column
 from evenmark.tables.delimited import Text
+from evenmark.wording import gettext as _
 
 File = Text | list[Sheet]
 SPACED_NUMBERS = re.compile(r"[Rr]?[-0-9._]+a?( [-0-9._]+a?)+")
@@ -42,7 +43,9 @@ def data_lines(spec: Specification, others: Sequence[File]) -> Iterator[Line]:
     def lines_of(statement: Line, name: str) -> Iterator[Line]:
         file = unused.pop(_base_name(name), None)
         if file is None:
-            raise statement.fault(f"the marks are in {quote(name)}. Supply both files together.")
+            raise statement.fault(
+                _("the marks are in %(name)s. Supply both files together.") % {"name": quote(name)}
+            )
         if isinstance(file, Text):
             return split_lines(file)
         return _sheet_lines(file[0])
@@ -56,7 +59,10 @@ def data_lines(spec: Specification, others: Sequence[File]) -> Iterator[Line]:
         elif line.cells not in (["*"], ["```"]):
             yield line
     for file in unused.values():
-        raise InputError(f"{_name(file)} is not named by Data= in {spec.name}. Read it separately.")
+        raise InputError(
+            _("%(file)s is not named by Data= in %(name)s. Read it separately.")
+            % {"file": _name(file), "name": spec.name}
+        )
 
 
 def _name(file: File) -> str:
@@ -94,7 +100,10 @@ def read_observations(
         cells = _cells(line)
         if (times := repeated.fullmatch(cells[0])) and 0 not in labelled:
             if times[1] != "1":
-                raise line.unsupported(f"A replicated or weighted observation ({quote(cells[0])})")
+                raise line.unsupported(
+                    _("A replicated or weighted observation (%(cells)s)")
+                    % {"cells": quote(cells[0])}
+                )
             del cells[0]
         for position, text in sorted(fixed.items()):
             cells.insert(position, text)
@@ -118,7 +127,7 @@ def read_observations(
             rows.append(line.number)
     faults.refuse()
     if not rows:
-        raise InputError(f"{spec.name} has no marks after Data=.")
+        raise InputError(_("%(name)s has no marks after Data=.") % {"name": spec.name})
     *elements_used, value_used, place_used = (
         Column(list(place), column).take(slice(None))
         for column in np.array(codes, np.int32).reshape(len(rows), -1).T
@@ -150,9 +159,12 @@ def _cells(line: Line) -> list[str]:
 
 def _problem(elements: list[str], width: int, ranges: int, values: int, room: int) -> str:
     if len(elements) < width:
-        return f"a data line needs {width} elements before its marks."
+        return _("a data line needs %(width)s elements before its marks.") % {"width": width}
     if ranges > 1:
-        return "only one facet in a data line may be a range."
+        return _("only one facet in a data line may be a range.")
     if values > room:
-        return f"there are {values} marks, but elements for only {room}."
+        return _("there are %(values)s marks, but elements for only %(room)s.") % {
+            "values": values,
+            "room": room,
+        }
     return ""

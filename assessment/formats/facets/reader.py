@@ -18,6 +18,7 @@ from assessment.formats.roles import ask_role, chosen_roles
 from evenmark.errors import InputError
 from evenmark.tables.column import Column
 from evenmark.tables.delimited import Text
+from evenmark.wording import gettext as _
 
 
 def read_facets(
@@ -26,7 +27,9 @@ def read_facets(
     spec = read_specification(text)
     order = entry_order(spec)
     if not any(order):
-        raise InputError(f"{spec.name} has no facets. List them after Labels=.")
+        raise InputError(
+            _("%(name)s has no facets. List them after Labels=.") % {"name": spec.name}
+        )
     fixed = fixed_values(spec, len(order))
     data = read_observations(spec, data_lines(spec, others), order, fixed, faults)
     order = _without_repeats(spec, order, data.elements, notes)
@@ -45,11 +48,15 @@ def read_facets(
         if (unlisted := each.numbers == UNLISTED).any():
             names = listing(each.names.take(unlisted).texts)
             notes.append(
-                f"{spec.name}: left out {names} of {quote(each.facet.name)} (not in Labels=)."
+                _("%(name)s: left out %(names)s of %(facet)s (not in Labels=).")
+                % {"name": spec.name, "names": names, "facet": quote(each.facet.name)}
             )
             kept &= ~unlisted
     if unmodelled := np.count_nonzero(kept & (tops == LEFT_OUT) & ~np.isnan(score)):
-        notes.append(f"{spec.name}: Models= leaves out {unmodelled:,} of the marks.")
+        notes.append(
+            _("%(name)s: Models= leaves out %(unmodelled)s of the marks.")
+            % {"name": spec.name, "unmodelled": f"{unmodelled:,}"}
+        )
     score[tops == LEFT_OUT] = np.nan
     wrong = np.isinf(score) | (score < 0) | (score > tops)
     blank = Column.constant("", len(score))
@@ -58,20 +65,30 @@ def read_facets(
     faults.add_each(
         wrong & kept,
         lambda at: (
-            f"{entries.where(at)}: {quote(value[at])} is not a mark from 0 to "
-            f"{numbers.show(tops[at])}. If it means that there is none, add it to Missing=."
+            _(
+                "%(place)s: %(value)s is not a mark from 0 to %(top)s. If it means that there "
+                "is none, add it to Missing=."
+            )
+            % {"place": entries.where(at), "value": quote(value[at]), "top": numbers.show(tops[at])}
         ),
     )
     if not kept.any():
-        raise InputError(f"{spec.name} has no marks whose elements are all in Labels=.")
+        raise InputError(
+            _("%(name)s has no marks whose elements are all in Labels=.") % {"name": spec.name}
+        )
     columns = [
-        ColumnUse(found[at].facet.name, roles[at], "not needed" * (roles[at] is Role.IGNORED))
+        ColumnUse(found[at].facet.name, roles[at], _("not needed") * (roles[at] is Role.IGNORED))
         if at in found
-        else ColumnUse(f"position {at + 1}", Role.IGNORED, "skipped by Entered=")
+        else ColumnUse(
+            _("position %(number)s") % {"number": at + 1}, Role.IGNORED, _("skipped by Entered=")
+        )
         for at in range(len(order))
     ]
     if ignored := [column.heading for column in columns if column.reason]:
-        notes.append(f"{spec.name}: left out the facet {listing(ignored)}.")
+        notes.append(
+            _("%(name)s: left out the facet %(ignored)s.")
+            % {"name": spec.name, "ignored": listing(ignored)}
+        )
     columns.append(ColumnUse("observation", Role.MARKS))
     shown = Preview(spec.name, Layout.FACETS, text.encoding, tuple(columns), data.first_rows())
     return entries.take(kept), shown
@@ -91,8 +108,11 @@ def _without_repeats(
 
     labelled = sorted(spec.facets)
     if len(labelled) != len(order) or fits(order) or not fits(labelled):
-        raise spec.settings["entered"].unsupported("A facet that is entered twice")
-    notes.append(f"{spec.name}: Entered= does not fit the data, which follow the order of Labels=.")
+        raise spec.settings["entered"].unsupported(_("A facet that is entered twice"))
+    notes.append(
+        _("%(name)s: Entered= does not fit the data, which follow the order of Labels=.")
+        % {"name": spec.name}
+    )
     return labelled
 
 
@@ -104,7 +124,10 @@ def _roles(spec: Specification, facets: dict[int, int], choices: ReadChoices) ->
         at: chosen[words.fold(name)] for at, name in names.items() if words.fold(name) in chosen
     }
     if Role.MARKS in roles.values() or any(list(roles.values()).count(r) > 1 for r in KEY_ROLES):
-        raise InputError(f"{spec.name}: no two facets can share a role, and none holds the marks.")
+        raise InputError(
+            _("%(name)s: no two facets can share a role, and none holds the marks.")
+            % {"name": spec.name}
+        )
     guesses = {}
     for at in sorted(names.keys() - roles.keys()):
         pieces = [names[at], *reversed(re.split(r"[ _/-]", names[at]))]
@@ -120,9 +143,10 @@ def _roles(spec: Specification, facets: dict[int, int], choices: ReadChoices) ->
             roles[at] = guess
     free = [role for role in KEY_ROLES if role not in roles.values()]
     for at in sorted(names.keys() - roles.keys()):
-        raise ask_role(spec.name, names[at], "is a facet of unknown kind", (*free, Role.IGNORED))
+        raise ask_role(spec.name, names[at], _("is a facet of unknown kind"), (*free, Role.IGNORED))
     for role in [role for role in (Role.EXAMINEE, Role.RATER) if role in free]:
         raise InputError(
-            f"{spec.name} has no facet for the {role}: it has {listing(names.values())}."
+            _("%(name)s has no facet for the %(role)s: it has %(names)s.")
+            % {"name": spec.name, "role": _(role), "names": listing(names.values())}
         )
     return roles

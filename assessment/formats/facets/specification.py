@@ -10,6 +10,8 @@ from evenmark.errors import InputError
 from evenmark.tables import limits
 from evenmark.tables.delimited import Text
 from evenmark.tables.sheet import tidy
+from evenmark.wording import gettext as _
+from evenmark.wording import gettext_noop
 
 # Facets takes any spelling that starts with enough letters to tell its statements apart.
 STATEMENTS = {
@@ -38,17 +40,24 @@ class Line(NamedTuple):
     cells: list[str]
 
     def fault(self, message: str) -> InputError:
-        return InputError(f"{self.place}, row {self.number}: {message}")
+        return InputError(
+            _("%(place)s, row %(number)s: %(message)s")
+            % {"place": self.place, "number": self.number, "message": message}
+        )
 
     def unsupported(self, what: str) -> InputError:
-        return self.fault(f"{what} cannot be read. Remove it, or save the marks as a table.")
+        return self.fault(
+            _("%(what)s cannot be read. Remove it, or save the marks as a table.") % {"what": what}
+        )
 
     def cell(self, index: int) -> str:
         return self.cells[index] if index < len(self.cells) else ""
 
     def whole(self, index: int) -> int:
         if not re.fullmatch("[0-9]{1,10}", self.cell(index)):
-            raise self.fault(f"{quote(self.cell(index))} should be a whole number.")
+            raise self.fault(
+                _("%(text)s should be a whole number.") % {"text": quote(self.cell(index))}
+            )
         return int(self.cells[index])
 
 
@@ -103,14 +112,17 @@ def read_specification(text: Text) -> Specification:
     for line in lines:
         first = line.cells[0].lower()
         if first.startswith("%") and block != "data":
-            raise line.unsupported("An included file")
+            raise line.unsupported(_("An included file"))
         if first == "*":
             block, facet = ("labels" if block == "labels" else ""), None
         elif block == "labels" and (facet or first[:1].isdigit()) and not first.startswith("da"):
             if facet:
                 _add_elements(facet, line)
             else:
-                facet = Facet(line.cell(1) or f"facet {first}", line.cell(2).upper() in ("D", "X"))
+                facet = Facet(
+                    line.cell(1) or _("facet %(number)s") % {"number": first},
+                    line.cell(2).upper() in ("D", "X"),
+                )
                 spec.facets[line.whole(0)] = facet
         elif not first[:1].isalpha() or (block == "models" and first in ("x", "-x")):
             _add_to_block(spec, block, line)
@@ -125,7 +137,10 @@ def read_specification(text: Text) -> Specification:
                 spec.scales[values.cell(0).lower()] = values.cell(1) or "R"
             elif values.cells:
                 _add_to_block(spec, block, values)
-    raise InputError(f"{text.name} is a Facets specification without Data=, so it has no marks.")
+    raise InputError(
+        _("%(name)s is a Facets specification without Data=, so it has no marks.")
+        % {"name": text.name}
+    )
 
 
 def _add_to_block(spec: Specification, block: str, line: Line) -> None:
@@ -133,16 +148,21 @@ def _add_to_block(spec: Specification, block: str, line: Line) -> None:
         listed = spec.models if block == "models" else spec.dvalues
         listed.append(line._replace(cells=[cell for cell in line.cells if cell]))
     elif block == "rating scale" and (line.cell(4) or line.cells[0].startswith("-")):
-        raise line.unsupported("A rating scale that recodes the data")
+        raise line.unsupported(_("A rating scale that recodes the data"))
 
 
 def _add_elements(facet: Facet, line: Line) -> None:
     numbers = span(line.cells[0])
     if not numbers:
-        raise line.fault(f"{quote(line.cells[0])} is not an element number. Is a “*” missing?")
+        raise line.fault(
+            _("%(text)s is not an element number. Is a “*” missing?")
+            % {"text": quote(line.cells[0])}
+        )
     if line.cell(4) not in ("", "1", "1.0") or line.cell(5):
-        raise line.unsupported("A weighted or merged element")
-    limits.check(line.place, "elements", len(facet.labels) + len(numbers), limits.MAX_ROWS)
+        raise line.unsupported(_("A weighted or merged element"))
+    limits.check(
+        line.place, gettext_noop("elements"), len(facet.labels) + len(numbers), limits.MAX_ROWS
+    )
     for number in numbers:
         facet.labels[number] = line.cell(1) or facet.labels.get(number, "")
         if line.cell(3):

@@ -13,6 +13,8 @@ from assessment.formats.rubrics.frame import is_total
 from assessment.grids import Grid, GridLevel, GridRow
 from evenmark.errors import InputError
 from evenmark.tables import Sheet
+from evenmark.wording import gettext as _
+from evenmark.wording import gettext_noop
 
 RATING_COLUMNS = ("ratingname", "ratingdescription", "ratingpoints")
 
@@ -38,10 +40,15 @@ def canvas_grids(sheet: Sheet, name: str) -> list[Grid]:
         try:
             rows.append(_criterion(named, _ratings(headings, cells), notes))
         except InputError as error:
-            faults.add(f"{sheet.place}, row {sheet.row_numbers[index]}: {error}")
+            faults.add(
+                _("%(place)s, row %(number)s: %(error)s")
+                % {"place": sheet.place, "number": sheet.row_numbers[index], "error": error}
+            )
     faults.refuse()
     if not rubrics:
-        raise InputError(f"{sheet.place} has no criteria below its headings.")
+        raise InputError(
+            _("%(place)s has no criteria below its headings.") % {"place": sheet.place}
+        )
     return [Grid(name, tuple(rows), tuple(notes)) for name, (rows, notes) in rubrics.items()]
 
 
@@ -59,26 +66,30 @@ def _ratings(headings: list[str], cells: list[str]) -> list[GridLevel]:
     levels = []
     for name, text, number in zip_longest(names, texts, points, fillvalue=""):
         if number:
-            levels.append(GridLevel(read_number(number, "rating’s score"), one_line(name), text))
+            levels.append(
+                GridLevel(read_number(number, gettext_noop("rating’s score")), one_line(name), text)
+            )
         elif name or text:
-            raise InputError(f"the rating {quote(name or text)} has no points.")
+            raise InputError(
+                _("the rating %(value)s has no points.") % {"value": quote(name or text)}
+            )
     return levels
 
 
 def _criterion(row: dict[str, str], ratings: list[GridLevel], notes: list[str]) -> GridRow:
     name = one_line(row["criterianame"])
     if not name:
-        raise InputError("the criterion has no name.")
+        raise InputError(_("the criterion has no name."))
     span = None
     if words.fold(row.get("criteriaenablerange", "")) in YES:
         # In Canvas, the lowest rating's range reaches down to nothing.
         points = [0.0, *(level.points for level in ratings)]
         span = (
-            read_number(row["min"], "min") if row.get("min") else min(points),
-            read_number(row["max"], "max") if row.get("max") else max(points),
+            read_number(row["min"], gettext_noop("min")) if row.get("min") else min(points),
+            read_number(row["max"], gettext_noop("max")) if row.get("max") else max(points),
         )
         if span[0] >= span[1]:
-            raise InputError(f"{quote(name)} needs a rating with some points.")
+            raise InputError(_("%(name)s needs a rating with some points.") % {"name": quote(name)})
     levels = tuple(ratings) if span and len(ratings) < 2 else scale_levels(name, ratings, notes)
     weight = read_weight(row.get("weight") or "1")
     return GridRow(name, levels, span, weight, row.get("criteriadescription", ""))

@@ -9,6 +9,8 @@ from assessment.formats.choices import Role
 from assessment.formats.faults import quote
 from assessment.grids import GridLevel
 from evenmark.errors import InputError
+from evenmark.wording import gettext as _
+from evenmark.wording import gettext_noop
 
 HEADINGS = {
     "criterion": " ".join(words.KEY_WORDS[Role.CRITERION]) + " name",
@@ -110,15 +112,17 @@ def one_line(text: str) -> str:
 def read_number(text: str, what: str) -> float:
     number = numbers.parse(text)
     if not math.isfinite(number):
-        raise InputError(f"the {what} {quote(text)} is not a number.")
+        raise InputError(
+            _("the %(what)s %(text)s is not a number.") % {"what": _(what), "text": quote(text)}
+        )
     return number
 
 
-def read_weight(text: str, what: str = "weight") -> float:
+def read_weight(text: str, what: str = gettext_noop("weight")) -> float:
     percent = text.endswith(PERCENT)
     weight = read_number(text[:-1] if percent else text.strip("x×倍 "), what)
     if weight < 0:
-        raise InputError(f"the {what} cannot be negative.")
+        raise InputError(_("the %(what)s cannot be negative.") % {"what": _(what)})
     return weight / 100 if percent else weight
 
 
@@ -128,15 +132,19 @@ def scale_levels(name: str, given: list[GridLevel], notes: list[str]) -> tuple[G
     for level in given:
         if twin := levels.get(level.points):
             notes.append(
-                f"{quote(name)} has two levels with the same points, "
-                f"{numbers.show(level.points)}. They are now one."
+                _("%(name)s has two levels with the same points, %(points)s. They are now one.")
+                % {"name": quote(name), "points": numbers.show(level.points)}
             )
             names, texts = (filter(None, pair) for pair in zip(twin[1:], level[1:], strict=True))
             level = GridLevel(level.points, " / ".join(names), "\n".join(texts))
         levels[level.points] = level
     if len(levels) == 1 and 0 not in levels:
-        notes.append(f"{quote(name)} has only one level, so it gained one of 0 points.")
+        notes.append(
+            _("%(name)s has only one level, so it gained one of 0 points.") % {"name": quote(name)}
+        )
         levels[0] = GridLevel(0.0)
     if len(levels) < 2:
-        raise InputError(f"{quote(name)} needs two levels with different points.")
+        raise InputError(
+            _("%(name)s needs two levels with different points.") % {"name": quote(name)}
+        )
     return tuple(sorted(levels.values(), reverse=True))

@@ -14,6 +14,7 @@ from assessment.formats.rubrics.frame import (
 )
 from assessment.grids import GridLevel, GridRow
 from evenmark.errors import InputError
+from evenmark.wording import gettext, gettext_noop
 
 WEIGHT_IN_NAME = re.compile(
     r"(.+?) ?[(（\[]?(?<![0-9.])([0-9.]+ ?[%％]|(?<=[(（ ])[x×][0-9.]+)[)）\]]?"
@@ -38,7 +39,10 @@ def read_levels(
         return [(c.name, c.points._replace(words=text)) for c, text in pairs if c.points], False
     if any(column.points for column in columns):
         lacking = next(column.name for column in columns if not column.points)
-        raise InputError(f"the level {quote(lacking)} has no points, but others have.")
+        raise InputError(
+            gettext("the level %(lacking)s has no points, but others have.")
+            % {"lacking": quote(lacking)}
+        )
     ranks = [rank for column in columns if (rank := cells.standing(column.name)) is not None]
     rising = columns if ranks and ranks[0] < ranks[-1] else columns[::-1]
     counts = {column.at: float(count) for count, column in enumerate(rising, 1)}
@@ -70,11 +74,21 @@ def read_criterion(
     if weight := given.get("weight") or (worth if worth.endswith(cells.PERCENT) else ""):
         return replace(row, weight=cells.read_weight(weight))
     written = pointed(worth.lstrip("/ "), (cells.ALONE,))
-    most = written.high if written else cells.read_number(worth, "max") if worth else top
+    most = (
+        written.high if written else cells.read_number(worth, gettext_noop("max")) if worth else top
+    )
     if most != top and top > 0:
         notes.append(
-            f"{quote(row.name)} is worth {numbers.show(most)} and its best level gives "
-            f"{numbers.show(top)}, so its weight is {most / top:.4g}."
+            gettext(
+                "%(name)s is worth %(most)s and its best level gives %(top)s, so its weight "
+                "is %(weight)s."
+            )
+            % {
+                "name": quote(row.name),
+                "most": numbers.show(most),
+                "top": numbers.show(top),
+                "weight": f"{most / top:.4g}",
+            }
         )
         return replace(row, weight=most / top)
     return row

@@ -20,12 +20,15 @@ from assessment.grids import Grid
 from evenmark.errors import InputError
 from evenmark.tables import Sheet
 from evenmark.tables.sheet import column_letters
+from evenmark.wording import gettext
 
 
 def drawn_grid(sheet: Sheet, name: str, *, only_plain: bool) -> Grid | None:
     """The sheet's grid, either way round. `only_plain` wants headings that are clearly levels."""
     rows = [sheet.row(index) for index in range(len(sheet))]
-    places = [f"row {number}" for number in sheet.row_numbers.tolist()]
+    places = [
+        gettext("row %(number)s") % {"number": number} for number in sheet.row_numbers.tolist()
+    ]
     frame = find_frame(rows)
     if not (frame and frame.is_plain):
         turned = [
@@ -33,21 +36,34 @@ def drawn_grid(sheet: Sheet, name: str, *, only_plain: bool) -> Grid | None:
         ]
         if (other := find_frame(turned)) and other.is_plain and not only_plain:
             rows, frame = turned, other
-            places = [f"column {column_letters(at)}" for at in range(len(turned))]
+            places = [
+                gettext("column %(column)s") % {"column": column_letters(at)}
+                for at in range(len(turned))
+            ]
     if frame is None or (only_plain and not frame.is_plain):
         return None
     if "task" in frame.fields:
-        raise InputError(f"{sheet.place} is a grid with tasks. Give each task a sheet of its own.")
+        raise InputError(
+            gettext("%(place)s is a grid with tasks. Give each task a sheet of its own.")
+            % {"place": sheet.place}
+        )
     return _read(frame, rows, [f"{sheet.place}, {place}" for place in places], name)
 
 
 def _read(frame: Frame, rows: Rows, places: list[str], name: str) -> Grid | None:
-    notes = [f"Columns left out: {listing(frame.unread)}."] if frame.unread else []
+    notes = (
+        [gettext("Columns left out: %(unread)s.") % {"unread": listing(frame.unread)}]
+        if frame.unread
+        else []
+    )
     blocks = _blocks(frame, rows)
     filled = {at for at, block in blocks.items() if any(_cells(block))}
     bare = [blocks[at].rows[0][frame.fields["criterion"]] for at in blocks if at not in filled]
     if bare and filled:
-        notes.append(f"Rows left out, since they describe no level: {listing(bare)}.")
+        notes.append(
+            gettext("Rows left out, since they describe no level: %(bare)s.")
+            % {"bare": listing(bare)}
+        )
     criteria, faults, guessed = [], Faults(), False
     for at in sorted(filled) or blocks:
         try:
@@ -58,7 +74,9 @@ def _read(frame: Frame, rows: Rows, places: list[str], name: str) -> Grid | None
             faults.add(f"{places[at]}: {error}")
     faults.refuse()
     if guessed:
-        notes.append("The file gives the levels no points, so they count up from 1. Check them.")
+        notes.append(
+            gettext("The file gives the levels no points, so they count up from 1. Check them.")
+        )
     return Grid(name, tuple(criteria), tuple(notes), guessed) if criteria else None
 
 

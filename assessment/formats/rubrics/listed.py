@@ -14,6 +14,8 @@ from assessment.grids import MOST_LEVELS, Grid, GridRow
 from assessment.ratings import Criterion, Rubric, Task
 from evenmark.errors import InputError
 from evenmark.tables import Sheet
+from evenmark.wording import gettext as _
+from evenmark.wording import gettext_noop
 
 NO = {"no", "n", "false", "0", "-", "required", "いいえ", "必須"}
 RANGE = re.compile(r"(-?[0-9.,]+?) ?(?:[-–—~〜]|\.\.|to) ?(-?[0-9.,]+)")
@@ -32,7 +34,7 @@ def list_grids(table: Headed, name: str) -> list[Grid]:
     described = {row.get("criterion"): row.get("description", "") for row in _rows(table).values()}
     rows = {each.name: GridRow.of(each, described[each.name]) for each in rubric.criteria}
     alike = len({task.criteria for task in rubric.tasks}) == 1
-    notes = ("Tasks’ own weights are not part of a rubric. Set them on each task.",)
+    notes = (_("Tasks’ own weights are not part of a rubric. Set them on each task."),)
     return [
         Grid(
             name if alike else task.name,
@@ -51,27 +53,35 @@ def read_list(table: Headed) -> Rubric:
     faults = Faults()
     rows = _rows(table)
     if not rows:
-        raise InputError(f"{table.rows.place} has no criteria below its headings.")
+        raise InputError(
+            _("%(place)s has no criteria below its headings.") % {"place": table.rows.place}
+        )
     has_tasks = any("task" in row for row in rows.values())
     percents = any(row.get("weight", "").endswith(PERCENT) for row in rows.values())
     for number, row in rows.items():
         try:
             if percents and not row.get("weight", "").endswith(PERCENT):
-                raise InputError("the weight is not a percentage, but those of other rows are.")
+                raise InputError(_("the weight is not a percentage, but those of other rows are."))
             if has_tasks and "task" not in row:
-                raise InputError("the task is blank, but other rows name one.")
+                raise InputError(_("the task is blank, but other rows name one."))
             new = _criterion(row)
             known = criteria.setdefault(words.fold(new.name), new)
             if replace(new, name=known.name) != known:
                 raise InputError(
-                    f"{quote(new.name)} has another scale or weight in an earlier row. "
-                    "Make them agree, or give the two different names."
+                    _(
+                        "%(name)s has another scale or weight in an earlier row. Make them agree, "
+                        "or give the two different names."
+                    )
+                    % {"name": quote(new.name)}
                 )
             key = words.fold(row.get("task", ""))
             task = tasks.get(key, Task(row.get("task", ""), ()))
             for name, value in _task_details(row).items():
                 if stated.setdefault((key, name), value) != value:
-                    raise InputError(f"the task's “{name}” differs from that in an earlier row.")
+                    raise InputError(
+                        _("the task's “%(name)s” differs from that in an earlier row.")
+                        % {"name": name}
+                    )
             tasks[key] = Task(
                 task.name,
                 tuple(dict.fromkeys((*task.criteria, known.name))),
@@ -79,12 +89,17 @@ def read_list(table: Headed) -> Rubric:
                 bool(stated.get((key, "optional"))),
             )
         except InputError as error:
-            faults.add(f"{table.rows.place}, row {number}: {error}")
+            faults.add(
+                _("%(place)s, row %(number)s: %(error)s")
+                % {"place": table.rows.place, "number": number, "error": error}
+            )
     faults.refuse()
     if not any(each.weight for each in criteria.values()) or not any(
         each.weight for each in tasks.values()
     ):
-        raise InputError(f"{table.rows.place} has no criterion that carries any weight.")
+        raise InputError(
+            _("%(place)s has no criterion that carries any weight.") % {"place": table.rows.place}
+        )
     return Rubric(tuple(criteria.values()), tuple(tasks.values()))
 
 
@@ -94,7 +109,10 @@ def _rows(table: Headed) -> dict[int, dict[str, str]]:
     for at in sorted(range(len(table.words)), key=lambda at: table.words[at] in ("name", "points")):
         name = FIELDS.get(table.words[at])
         if name in columns and name != "description" and table.words[at] not in ("name", "points"):
-            raise InputError(f"{table.rows.place} has more than one column for “{name}”.")
+            raise InputError(
+                _("%(place)s has more than one column for “%(name)s”.")
+                % {"place": table.rows.place, "name": name}
+            )
         if name:
             columns.setdefault(name, at)
     if "weight" not in columns:
@@ -105,8 +123,11 @@ def _rows(table: Headed) -> dict[int, dict[str, str]]:
         for at, (heading, text) in enumerate(zip(table.headings, cells, strict=True)):
             if not heading and numbers.NUMBER.fullmatch(text) and any(table.headings[:at]):
                 raise InputError(
-                    f"{table.rows.place}, row {number}: {quote(text)} is under no heading. "
-                    "Put quotes round a list of levels, or part them with spaces."
+                    _(
+                        "%(place)s, row %(number)s: %(text)s is under no heading. Put quotes round "
+                        "a list of levels, or part them with spaces."
+                    )
+                    % {"place": table.rows.place, "number": number, "text": quote(text)}
                 )
         row = {name: cells[at] for name, at in columns.items() if cells[at]}
         label = words.word(row.get("criterion") or row.get("task", ""))
@@ -128,23 +149,28 @@ def _refuse_unknown_numbers(table: Headed) -> None:
             and values != list(range(1, len(values) + 1))
         ):
             raise InputError(
-                f"{table.rows.place}: what the numbers under {quote(table.headings[at])} mean is "
-                "not known. If they are weights, head them “weight”; if not, delete them."
+                _(
+                    "%(place)s: what the numbers under %(headings)s mean is not known. If they "
+                    "are weights, head them “weight”; if not, delete them."
+                )
+                % {"place": table.rows.place, "headings": quote(table.headings[at])}
             )
 
 
 def _criterion(row: dict[str, str]) -> Criterion:
     if "criterion" not in row:
-        raise InputError("the criterion has no name.")
+        raise InputError(_("the criterion has no name."))
     levels = _levels(row["levels"], _number(row, "step", 1)) if "levels" in row else ()
     if not levels and "max" not in row:
-        raise InputError(f"{quote(row['criterion'])} needs its levels, or a max.")
+        raise InputError(
+            _("%(criterion)s needs its levels, or a max.") % {"criterion": quote(row["criterion"])}
+        )
     low = _number(row, "min", levels[0] if levels else 0)
     high = _number(row, "max", levels[-1] if levels else 0)
     if levels and (low, high) != (levels[0], levels[-1]):
-        raise InputError("the min and max are not the lowest and highest of the levels.")
+        raise InputError(_("the min and max are not the lowest and highest of the levels."))
     if low >= high:
-        raise InputError("the max must be above the min.")
+        raise InputError(_("the max must be above the min."))
     if "step" in row and not levels:
         levels = _steps(low, high, _number(row, "step", 1))
     return Criterion(row["criterion"], low, high, read_weight(row.get("weight", "1")), levels)
@@ -153,12 +179,15 @@ def _criterion(row: dict[str, str]) -> Criterion:
 def _task_details(row: dict[str, str]) -> dict[str, float | bool]:
     details: dict[str, float | bool] = {}
     if "task weight" in row:
-        details["weight"] = read_weight(row["task weight"], "task weight")
+        details["weight"] = read_weight(row["task weight"], gettext_noop("task weight"))
     if answer := words.fold(row.get("optional", "")):
         if answer not in YES | NO:
-            raise InputError(f"write yes or no for “optional”, not {quote(row['optional'])}.")
+            raise InputError(
+                _("write yes or no for “optional”, not %(optional)s.")
+                % {"optional": quote(row["optional"])}
+            )
         if answer in YES and "task" not in row:
-            raise InputError("only a task can be optional, and this row names none.")
+            raise InputError(_("only a task can be optional, and this row names none."))
         details["optional"] = answer in YES
     return details
 
@@ -176,7 +205,10 @@ def _levels(cell: str, step: float) -> tuple[float, ...]:
         numbers.parse(piece) for piece in (span.groups() if span else re.split(separator, text))
     ]
     if len(set(values)) < 2 or not all(map(math.isfinite, values)):
-        raise InputError(f"{quote(cell)} is not a list of levels. Write, say, “0 1 2 3” or “0-3”.")
+        raise InputError(
+            _("%(cell)s is not a list of levels. Write, say, “0 1 2 3” or “0-3”.")
+            % {"cell": quote(cell)}
+        )
     return _steps(min(values), max(values), step) if span else tuple(sorted(set(values)))
 
 
@@ -184,7 +216,12 @@ def _steps(low: float, high: float, step: float) -> tuple[float, ...]:
     count = (high - low) / step if step > 0 else math.inf
     if count >= MOST_LEVELS or not math.isclose(count, round(count)):
         raise InputError(
-            f"steps of {numbers.show(step)} do not lead from {numbers.show(low)} to "
-            f"{numbers.show(high)} in at most {MOST_LEVELS:,} levels."
+            _("steps of %(step)s do not lead from %(low)s to %(high)s in at most %(limit)s levels.")
+            % {
+                "step": numbers.show(step),
+                "low": numbers.show(low),
+                "high": numbers.show(high),
+                "limit": f"{MOST_LEVELS:,}",
+            }
         )
     return tuple(round(low + index * step, 9) for index in range(round(count) + 1))

@@ -18,6 +18,7 @@ from assessment.ratings import Rubric, Task
 from evenmark.errors import InputError
 from evenmark.tables import Sheet, Source, limits
 from evenmark.tables.sheet import tidy
+from evenmark.wording import gettext, gettext_noop
 
 MOST_CELLS, MOST_CHARACTERS = 100_000, 2_000_000
 
@@ -45,21 +46,30 @@ def read_rubric(source: Source, choices: ReadChoices = DEFAULT_CHOICES) -> Rubri
         return read_list(found[0])
     if len(grids) < len(found):
         raise InputError(
-            f"{source.name} has a rubric on several sheets. Keep one, with a “task” column."
+            gettext("%(name)s has a rubric on several sheets. Keep one, with a “task” column.")
+            % {"name": source.name}
         )
     if any(grid.guessed for grid in grids):
         raise InputError(
-            f"{source.name} gives its levels no points. Head them, say, “Good (3)” and “Fair (2)”."
+            gettext(
+                "%(name)s gives its levels no points. Head them, say, “Good (3)” and “Fair (2)”."
+            )
+            % {"name": source.name}
         )
     criteria = list(dict.fromkeys(row.scale for grid in grids for row in grid.rows))
     names = Counter(each.name for each in criteria)
     if twice := sorted(name for name, count in names.items() if count > 1):
         raise InputError(
-            f"{source.name} has several rubrics, which give {listing(twice)} different scales. "
-            "Keep one rubric, or give those criteria different names."
+            gettext(
+                "%(name)s has several rubrics, which give %(twice)s different scales. Keep "
+                "one rubric, or give those criteria different names."
+            )
+            % {"name": source.name, "twice": listing(twice)}
         )
     if not any(each.weight for each in criteria):
-        raise InputError(f"{source.name} has no criterion that carries any weight.")
+        raise InputError(
+            gettext("%(name)s has no criterion that carries any weight.") % {"name": source.name}
+        )
     tasks = (
         Task(grid.name if len(grids) > 1 else "", tuple(row.name for row in grid.rows))
         for grid in grids
@@ -74,18 +84,29 @@ def _rubrics(source: Source, choices: ReadChoices) -> list[tuple[str, Grid | Hea
     for sheet in sheets:
         if sheet.codes.size > MOST_CELLS and len(sheets) > 1:
             continue  # The marks may share a workbook with their rubric.
-        limits.check(sheet.place, "cells", sheet.codes.size, MOST_CELLS, "Is it a rubric?")
+        limits.check(
+            sheet.place,
+            gettext_noop("cells"),
+            sheet.codes.size,
+            MOST_CELLS,
+            gettext("Is it a rubric?"),
+        )
         longest = max(map(len, sheet.texts))
-        limits.check(sheet.place, "characters in a cell", longest, LONGEST_TEXT, "")
-        limits.check(sheet.place, "characters", sum(map(len, sheet.texts)), MOST_CHARACTERS, "")
+        limits.check(sheet.place, gettext_noop("characters in a cell"), longest, LONGEST_TEXT, "")
+        limits.check(
+            sheet.place, gettext_noop("characters"), sum(map(len, sheet.texts)), MOST_CHARACTERS, ""
+        )
         name = (sheet.name if len(sheets) > 1 else PurePath(source.name).stem)[:LONGEST_NAME]
         found += [(name, each) for each in _in_sheet(sheet, name)]
     # Beside a real rubric, a sheet that only might be one is taken for notes.
     found = [pair for pair in found if not getattr(pair[1], "guessed", False)] or found
     if not found:
         raise InputError(
-            f"{source.name} is not a rubric. It needs a column headed “criterion”, and then a "
-            "column for each level, or “levels”, or “min” and “max”."
+            gettext(
+                "%(name)s is not a rubric. It needs a column headed “criterion”, and then a "
+                "column for each level, or “levels”, or “min” and “max”."
+            )
+            % {"name": source.name}
         )
     return found
 
@@ -106,7 +127,7 @@ def _tidy_lines(text: str) -> str:
 
 
 def _named_apart(grid: Grid) -> Grid:
-    limits.check(quote(grid.name), "criteria", len(grid.rows), MOST_CRITERIA, "")
+    limits.check(quote(grid.name), gettext_noop("criteria"), len(grid.rows), MOST_CRITERIA, "")
     rows, notes, taken = [], list(grid.notes), set()
     for row in grid.rows:
         name, copy = row.name, 1
@@ -114,7 +135,10 @@ def _named_apart(grid: Grid) -> Grid:
             copy += 1
             name = f"{row.name} {copy}"
         if copy > 1:
-            notes.append(f"{quote(row.name)} comes again, so that one is now {quote(name)}.")
+            notes.append(
+                gettext("%(name)s comes again, so that one is now %(other_name)s.")
+                % {"name": quote(row.name), "other_name": quote(name)}
+            )
         taken.add(words.fold(name))
         rows.append(replace(row, name=name))
     return replace(grid, rows=tuple(rows), notes=tuple(notes))

@@ -5,6 +5,7 @@ from assessment.formats.header import Headed
 from assessment.formats.rubrics.cells import FIELDS, read_number, read_weight, scale_levels
 from assessment.grids import Grid, GridLevel, GridRow
 from evenmark.errors import InputError
+from evenmark.wording import gettext, gettext_noop
 
 COLUMNS = {
     "points": ("points", "pts", "score", "marks", "点数", "配点", "点"),
@@ -38,7 +39,9 @@ def stacked_grid(table: Headed, name: str) -> Grid | None:
         try:
             levels = [
                 GridLevel(
-                    read_number(row["points"], "score"), row["level"], row.get("descriptor", "")
+                    read_number(row["points"], gettext_noop("score")),
+                    row["level"],
+                    row.get("descriptor", ""),
                 )
                 for _, row in group
             ]
@@ -47,6 +50,14 @@ def stacked_grid(table: Headed, name: str) -> Grid | None:
                 GridRow(label, scale_levels(label, levels, notes), None, read_weight(weight))
             )
         except InputError as error:
-            faults.add(f"{table.rows.place}, rows {group[0][0]} to {group[-1][0]}: {error}")
+            faults.add(
+                gettext("%(place)s, rows %(first)s to %(last)s: %(error)s")
+                % {
+                    "place": table.rows.place,
+                    "first": group[0][0],
+                    "last": group[-1][0],
+                    "error": error,
+                }
+            )
     faults.refuse()
     return Grid(name, tuple(rows), tuple(notes))
