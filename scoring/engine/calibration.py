@@ -34,7 +34,7 @@ class RaterValues(NamedTuple):
     variance_of_group: Floats
     """Of the severity less its group's mean, and of that mean."""
     is_set_aside: Booleans
-    """Their marks do not follow the work, and count only where nobody else's do."""
+    """Their marks do not follow the work, and only stand in where there are no others."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +105,10 @@ class Calibration:
         """Each group's raters. Past sixteen, those of like severity are stood for by their mean."""
         raters = self.raters
         order = np.lexsort([raters.severity, raters.group])
-        group, sizes = raters.group[order], np.bincount(raters.group)
+        # Those who joined an anchored sitting have no share, and must not shift the others' seats.
+        order = order[raters.share[order] > 0]
+        group = raters.group[order]
+        sizes = np.bincount(group, minlength=raters.group.max() + 1)
         rank = np.arange(len(order)) - (sizes.cumsum() - sizes)[group]
         seat = group * WIDTH + rank * WIDTH // sizes[group]
         seats = len(sizes) * WIDTH

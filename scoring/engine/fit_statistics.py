@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from evenmark.arrays import Floats, Integers, sums_by
+from evenmark.arrays import Booleans, Floats, Integers, sums_by
 from scoring.engine.diagnoses import (
     Agreement,
     Biases,
@@ -28,11 +28,13 @@ def ratio(above: Floats, below: Floats | Integers) -> Floats:
 def diagnose(residuals: Residuals, periods: Periods) -> Diagnosis:
     marks = residuals.marks
     weights = marks.criterion_weights[marks.criterion] * marks.task_weights[marks.task]
+    # Marks that were set aside tell against their rater, and not against the rubric or the work.
+    every, heeded = residuals.is_informative, residuals.is_informative & residuals.is_heeded
     return Diagnosis(
-        rater_fit=_mean_squares(residuals, marks.rater, marks.rater_count),
-        criterion_fit=_mean_squares(residuals, marks.criterion, len(marks.rubric.criteria)),
-        task_fit=_mean_squares(residuals, marks.task, len(marks.rubric.tasks)),
-        examinee_fit=_mean_squares(residuals, marks.examinee, marks.examinee_count),
+        rater_fit=_mean_squares(residuals, every, marks.rater, marks.rater_count),
+        criterion_fit=_mean_squares(residuals, heeded, marks.criterion, len(marks.rubric.criteria)),
+        task_fit=_mean_squares(residuals, heeded, marks.task, len(marks.rubric.tasks)),
+        examinee_fit=_mean_squares(residuals, heeded, marks.examinee, marks.examinee_count),
         agreement=_agreement(residuals),
         criterion_biases=_biases(residuals, marks.criterion, np.ones(len(weights))),
         task_biases=_biases(residuals, marks.task, weights),
@@ -43,8 +45,10 @@ def diagnose(residuals: Residuals, periods: Periods) -> Diagnosis:
     )
 
 
-def _mean_squares(residuals: Residuals, owner: Integers, owners: int) -> MeanSquares:
-    counted, squares = residuals.is_informative, residuals.excess**2
+def _mean_squares(
+    residuals: Residuals, counted: Booleans, owner: Integers, owners: int
+) -> MeanSquares:
+    squares = residuals.excess**2
     count, standard, plain, variance = (
         sums_by(owner, each * counted, owners)
         for each in (1.0, squares / residuals.variance, squares, residuals.variance)
@@ -59,7 +63,8 @@ def _agreement(residuals: Residuals) -> Agreement:
     own = run_numbers(marks.script, marks.rater) * criteria + marks.criterion
 
     def of_others(values: Floats) -> Floats:
-        return np.asarray(sums_by(cell, values)[cell] - sums_by(own, values)[own])
+        heeded = values * residuals.is_heeded
+        return np.asarray(sums_by(cell, heeded)[cell] - sums_by(own, heeded)[own])
 
     observed, expected = np.zeros((2, len(cell)))
     for level, chance in enumerate(chances.T):

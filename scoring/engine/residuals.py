@@ -32,6 +32,11 @@ class Residuals:
         return self.work.calibration.scales.levels(self.marks)
 
     @cached_property
+    def is_heeded(self) -> Booleans:
+        """False for the marks of a rater who was set aside."""
+        return np.asarray(~self.work.raters.is_set_aside[self.marks.rater])
+
+    @cached_property
     def is_lone(self) -> Booleans:
         """Whether the mark's marking is its examinee's only one."""
         examinee = self.marks.examinee

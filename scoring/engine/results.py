@@ -76,8 +76,8 @@ class Raters:
     """Any of "severe", "lenient", "inconsistent", "central", "halo" and "drift", always against
     the group's average."""
     set_aside: tuple[str, ...]
-    """Empty, or "reversed" or "constant" for a rater whose marks were left out of the fit and count
-    only where nobody else marked. Such a rater has no estimates and is in no group."""
+    """Empty, or "reversed" or "constant" for a rater whose marks were left out of the fit and only
+    stand in where nobody else marked. Such a rater has no estimates and is in no group."""
 
 
 @dataclass(frozen=True, eq=False)

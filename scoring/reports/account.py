@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from evenmark.arrays import Booleans
 from scoring.engine.results import Result
 from scoring.reports.facts import (
+    awaits_sound_marks,
     by_set_aside,
     groups_divide_examinees,
     marked_only_by_set_aside,
@@ -132,8 +133,14 @@ def _headlines(result: Result, ledger: Ledger) -> Texts:
             _("%(examinee)s keeps %(raw)s points: this model treats all raters as alike."),
         ),
         (
-            _has_any(result, by_set_aside(result) & ~marked_only_by_set_aside(result))
-            & (ledger.change != 0),
+            awaits_sound_marks(result),
+            _(
+                "%(examinee)s has work whose only marks were set aside. The scores here are not a "
+                "grade: have that work marked again."
+            ),
+        ),
+        (
+            _has_any(result, by_set_aside(result)) & (ledger.change != 0),
             _(
                 "%(examinee)s goes from %(raw)s to %(adjusted)s points. Marks that were set aside "
                 "do not count, and the others are corrected for their raters."
@@ -164,7 +171,7 @@ def _corrections(result: Result, ledger: Ledger) -> Texts:
         gave = _("%(rater)s gave %(given)s")
     harder = _("%(gave)s, and tends to mark such work harder than average")
     kinder = _("%(gave)s, and tends to mark such work more kindly than average")
-    only = _("%(gave)s, which counts only because nobody else marked this work")
+    only = _("%(gave)s, which was set aside, and stands in until somebody else marks this work")
     aside = _("%(gave)s, which was set aside in favour of the other marks for this work")
     is_adjusted = np.isfinite(ledger.points)
     # A single hundredth may be nothing but rounding.
@@ -199,7 +206,7 @@ def _notes(result: Result, ledger: Ledger) -> list[Texts]:
     )
     aside = _(
         "A rater's marks are set aside when, over all the scripts, they do not follow the work as "
-        "colleagues' do. They then count only where nobody else marked."
+        "colleagues' do. They then count in no adjusted or model grade."
     )
     return [
         phrases(
@@ -207,7 +214,7 @@ def _notes(result: Result, ledger: Ledger) -> list[Texts]:
             (is_corrected & (np.diff(ledger.starts) > 1), shared),
         ),
         phrases((is_corrected & groups_divide_examinees(result), grouped)),
-        phrases((np.isfinite(scores.model), model)),
+        phrases((np.isfinite(scores.model) & ~awaits_sound_marks(result), model)),
     ]
 
 

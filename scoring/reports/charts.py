@@ -8,7 +8,7 @@ from evenmark.charts.axes import Axis
 from evenmark.charts.intervals import Gap, Interval, IntervalChart, Panel
 from evenmark.charts.plots import FEW_DOTS, Plot, dots, histogram, line
 from scoring.engine.results import Estimates, Result
-from scoring.reports.facts import compared_raters, scale, yardstick
+from scoring.reports.facts import compared_raters, reference_rater, scale, yardstick
 from scoring.reports.ledger import Ledger
 from scoring.reports.raters.flags import flag_label
 from scoring.reports.texts import count, number
@@ -34,6 +34,8 @@ def rater_chart(result: Result) -> IntervalChart:
         "Each rater beside %(yardstick)s (the dashed line). The dot is the best estimate, and "
         "the truth is very likely (90%%) on the bar."
     ) % {"yardstick": yardstick(result)}
+    if reference_rater(result):
+        description += " " + _("Who stands out clearly is still judged against the average rater.")
     if len(compared) > ALL_NAMED_UP_TO:
         description += " " + _(
             "These are the hardest, kindest and least consistent; the table of raters has everyone."

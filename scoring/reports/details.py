@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from scoring.engine.results import Result
 from scoring.reports import listings
+from scoring.reports.facts import is_anchored
 from scoring.reports.figures import Figure
 from scoring.reports.listing import Listing
 from scoring.reports.rubric.dimensions import dimension_names
@@ -115,14 +116,21 @@ class Details:
         )
 
     @property
+    def is_anchored(self) -> bool:
+        return is_anchored(self.result)
+
+    @property
     def diagnostics(self) -> list[Figure]:
         options, fit = self.result.options, self.result.convergence
-        return [
-            Figure(_("Converged"), _("Yes") if fit.converged else _("No")),
+        sampling = [
             Figure(_("Largest R-hat"), number(fit.max_rhat, 3) or "–"),
             Figure(_("Smallest ESS"), number(fit.min_ess, 0) or "–"),
             Figure(_("Settled"), f"{number(100 * fit.share_settled, 1, trim=True)}%"),
             Figure(_("Chains × draws"), f"{fit.chains} × {count(fit.draws)}"),
+        ]
+        return [
+            Figure(_("Converged"), _("Yes") if fit.converged else _("No")),
+            *([] if self.is_anchored else sampling),
             Figure(_("Model"), options.model),
             Figure(_("Seed"), str(options.seed)),
         ]

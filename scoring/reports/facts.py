@@ -15,18 +15,40 @@ def models_raters(result: Result) -> bool:
     return result.options.model not in MODELS_WITHOUT_RATERS
 
 
+def is_anchored(result: Result) -> bool:
+    """Such a fit makes no draws. One that did not converge has no `anchoring` to tell it by."""
+    return result.convergence.chains == 0
+
+
 def compared_raters(result: Result) -> Integers:
-    """The raters whose estimates mean something: the fit settled, and they have a colleague."""
+    """The raters whose estimates mean something: the fit settled, and they have a colleague.
+
+    In an anchored run, the earlier sitting's raters are colleagues too.
+    """
     raters = result.raters
     active = (raters.markings > 0) & np.isfinite(raters.severity_points.mean)
     active &= result.convergence.converged and models_raters(result)
     group = raters.linked_group
-    return np.flatnonzero(active & (np.bincount(group, active)[group] > 1))
+    return np.flatnonzero(active & (is_anchored(result) | (np.bincount(group, active)[group] > 1)))
+
+
+def reference_rater(result: Result) -> str | None:
+    """The rater chosen as the standard, unless they were set aside or are linked to nobody."""
+    chosen, ids = result.options.reference_rater, result.raters.raters
+    return chosen if chosen and ids.index(chosen) in compared_raters(result) else None
+
+
+def displaced_raters(result: Result) -> dict[str, float]:
+    """How many points harder each held rater now marks, of those who have clearly changed."""
+    if not result.anchoring:
+        return {}
+    held = result.anchoring.raters
+    return {held.names[n]: float(held.points[n]) for n in np.flatnonzero(held.is_displaced)}
 
 
 def yardstick(result: Result, rater: int | None = None) -> str:
     """Whom this rater, or raters in general, are compared with; it stands in a sentence."""
-    reference, raters = result.options.reference_rater, result.raters
+    reference, raters = reference_rater(result), result.raters
     if not corrected_within_groups(result):
         return reference or _("the average rater")
     if reference and rater is None:
@@ -93,6 +115,14 @@ def marked_only_by_set_aside(result: Result) -> Booleans:
     """For each of the scores' corrections, whether every rater of its script is set aside."""
     script = _scripts(result)
     return np.asarray(np.bincount(script, ~by_set_aside(result))[script] == 0)
+
+
+def awaits_sound_marks(result: Result) -> Booleans:
+    """For each examinee, whether every rater of a script that counts is set aside."""
+    scores = result.scores
+    counts = script_ranges(result)[scores.corrections.task] > 0
+    alone = scores.corrections.examinee[marked_only_by_set_aside(result) & counts]
+    return np.bincount(alone, minlength=len(scores.examinees)) > 0
 
 
 def heeded_markings(result: Result) -> tuple[Integers, Integers]:

@@ -7,7 +7,13 @@ from django.utils.translation import pgettext
 from evenmark.arrays import Floats, Integers
 from scoring.engine.results import Estimates, Result
 from scoring.reports.account import Accounts
-from scoring.reports.facts import compared_raters, groups_divide_examinees, has_named_tasks
+from scoring.reports.facts import (
+    awaits_sound_marks,
+    compared_raters,
+    displaced_raters,
+    groups_divide_examinees,
+    has_named_tasks,
+)
 from scoring.reports.listing import Column, Listing
 from scoring.reports.raters.flags import labels_of
 from scoring.reports.texts import BLANK, Texts, names, numbers, phrases, range_of
@@ -17,7 +23,12 @@ ALL_RATERS_UP_TO = 40
 
 def scores(result: Result) -> Listing:
     accounts, complete = Accounts(result), result.scores.complete
-    status = phrases((result.scores.linked_group == 0, _("No marks")), (~complete, _("Incomplete")))
+    awaiting = awaits_sound_marks(result)
+    status = phrases(
+        (result.scores.linked_group == 0, _("No marks")),
+        (~complete, _("Incomplete")),
+        (awaiting, _("Marks set aside")),
+    )
     columns = [Column(_("Examinee"), "examinee", numeric=False), Column(_("Raw score"), "raw")]
     if result.convergence.converged:
         columns += [
@@ -28,7 +39,7 @@ def scores(result: Result) -> Listing:
         ]
     if groups_divide_examinees(result):
         columns.append(Column(_("Group"), "group"))
-    if not complete.all():
+    if awaiting.any() or not complete.all():
         columns.append(Column(_("Note"), "status", numeric=False))
     return Listing(_("Scores"), {**accounts.fields, "status": status}, columns, accounts)
 
@@ -72,8 +83,13 @@ def raters(result: Result, biased: Integers) -> Listing:
 def _rater_notes(result: Result, biased: set[int]) -> Texts:
     everyone, compared = result.raters, set(compared_raters(result).tolist())
     bias, not_compared, comma = _("Uneven on the rubric"), _("Not compared"), _(", ")
+    changed, moved = _("Changed since the earlier sitting"), displaced_raters(result)
     notes = [
-        comma.join(labels_of(everyone, rater) + [bias] * (rater in biased))
+        comma.join(
+            [changed] * (everyone.raters[rater] in moved)
+            + labels_of(everyone, rater)
+            + [bias] * (rater in biased)
+        )
         if rater in compared or reason
         else not_compared
         for rater, reason in enumerate(everyone.set_aside)

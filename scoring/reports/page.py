@@ -91,7 +91,8 @@ class Report:
 
     @cached_property
     def anchoring(self) -> AnchorReport | None:
-        return self.result.anchoring and AnchorReport(self.result, self.result.anchoring)
+        found = self.result.anchoring
+        return AnchorReport(self.result, found) if found else None
 
     @cached_property
     def details(self) -> details.Details:

@@ -11,7 +11,7 @@ from evenmark.tables import Cell, Table
 from scoring.engine.results import Predictions, Result
 from scoring.reports.anchoring import displacement_columns
 from scoring.reports.columns import Columns, bounds, cells
-from scoring.reports.facts import groups_divide_examinees, has_named_tasks
+from scoring.reports.facts import awaits_sound_marks, groups_divide_examinees, has_named_tasks
 from scoring.reports.provenance import provenance
 from scoring.reports.raters.tables import RATER_TABLES, rater_figures, rater_tables
 from scoring.reports.rubric.tables import MEASUREMENT_TABLES, measurement_tables
@@ -89,7 +89,8 @@ def statuses(result: Result) -> list[str]:
     scores = result.scores
     fitted = "scored" if result.convergence.converged else "not converged"
     reasons = [scores.linked_group == 0, ~scores.complete]
-    return list(np.select(reasons, ["no marks", "incomplete"], fitted).tolist())
+    reasons.append(awaits_sound_marks(result) & result.convergence.converged)
+    return list(np.select(reasons, ["no marks", "incomplete", "set aside"], fitted).tolist())
 
 
 def _examinees(result: Result) -> Columns:
@@ -156,6 +157,8 @@ def _tasks(result: Result) -> Columns:
         "task": [task.name for task in result.rubric.tasks],
         "difficulty": cells(result.task_difficulty.mean),
         **bounds("difficulty", result.task_difficulty),
+        "infit": cells(result.diagnosis.task_fit.infit),
+        "outfit": cells(result.diagnosis.task_fit.outfit),
     }
 
 

@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from scoring.engine.anchoring.draws import AnchoredPosterior, shift_errors
 from scoring.engine.anchoring.fitting import Fitting
 from scoring.engine.anchoring.information import level_chances
 from scoring.engine.anchoring.sitting import Sitting, refolded
-from scoring.engine.anchoring.values import Anchor, Anchoring
+from scoring.engine.anchoring.values import Anchor, Anchoring, Displacements
 from scoring.engine.assembly import Fitted, assemble
 from scoring.engine.checks import check_marks, check_options
 from scoring.engine.diagnoses import Estimates
@@ -27,7 +28,7 @@ from scoring.engine.problem import Problem
 from scoring.engine.progress import Reporter
 from scoring.engine.raw import RawScores
 from scoring.engine.reach import Reaches
-from scoring.engine.results import Convergence, Result, Spread
+from scoring.engine.results import Convergence, Raters, Result, Spread
 from scoring.engine.work import Work
 
 
@@ -71,7 +72,8 @@ def fit_anchored(
         reaches,
     )
     result = assemble(ratings, options, fitted)
-    if converged:
+    if anchoring:
+        result = replace(result, raters=_without_outdated_flags(result.raters, anchoring.raters))
         result.calibration["sitting"] |= {
             "spreads": earlier["spreads"],
             "ability_mean": sitting.ability_mean.tolist(),
@@ -79,6 +81,16 @@ def fit_anchored(
         }
     spreads = tuple(Spread(**each) for each in earlier["spreads"])
     return replace(_on_the_scale(result, sitting), spreads=spreads, anchoring=anchoring), fitted
+
+
+def _without_outdated_flags(raters: Raters, held: Displacements) -> Raters:
+    """A held severity is the earlier sitting's, and says nothing of a rater who has changed."""
+    changed = set(compress(held.names, held.is_displaced))
+    flags = tuple(
+        tuple(flag for flag in own if name not in changed or flag not in ("severe", "lenient"))
+        for name, own in zip(raters.raters, raters.flags, strict=True)
+    )
+    return replace(raters, flags=flags)
 
 
 def _on_the_scale(result: Result, sitting: Sitting) -> Result:

@@ -69,8 +69,6 @@ class Side:
         people, raters, criteria, lines = (_columns(tables[each]) for each in TABLES)
         examinees, anchor = _texts(people["examinee"]), figures["anchor"] or {}
         lowest, top = _floats(figures["score_range"]).tolist()
-        lower, upper = (_floats(raters[f"severity_points_{end}"]) for end in ("lower", "upper"))
-        rater_rows = _floats(raters["markings"]), _floats(raters["severity_points"])
         loadings = [_floats(each) for key, each in criteria.items() if key.startswith("loading_")]
         tasks = lines["task"] if len(figures["tasks"]) > 1 else [""] * len(lines["rater"])
         keys = zip(*map(_texts, (lines["examinee"], tasks, lines["rater"])), strict=True)
@@ -95,15 +93,9 @@ class Side:
                     figures["criteria"], np.linalg.norm(loadings, axis=0).tolist(), strict=True
                 )
             },
-            dict(
-                zip(
-                    _texts(raters["rater"]),
-                    map(RaterRow, *rater_rows, (upper - lower) / 2),
-                    strict=True,
-                )
-            ),
+            _raters(raters, figures["options"]["reference_rater"]),
             examinees,
-            {kind: _floats(people[f"{kind}_score"]) for kind in (RAW, ADJUSTED, "model")},
+            _scores(people),
             dict(zip(keys, _floats(lines["total_given"]).tolist(), strict=True)),
             Rule(),
             np.full(len(examinees), top),
@@ -124,6 +116,28 @@ class Side:
         ]
         cut = rule.cut(each for each in grades if each is not None)
         return ["" if each is None else self.worded(rule.result(each, cut)) for each in grades]
+
+
+def _raters(columns: Mapping[str, Sequence[Cell]], reference: str | None) -> dict[str, RaterRow]:
+    """A rater who was compared with nobody stands at exactly 0, which is no estimate."""
+    ids, groups = _texts(columns["rater"]), _floats(columns["linked_group"])
+    points, lower, upper = (
+        _floats(columns[f"severity_points{end}"]) for end in ("", "_lower", "_upper")
+    )
+    is_measured = upper > lower
+    is_measured |= np.array([each == reference for each in ids]) & np.isin(
+        groups, groups[is_measured]
+    )
+    points = np.where(is_measured, points, np.nan)
+    rows = map(RaterRow, _floats(columns["markings"]), points, (upper - lower) / 2)
+    return dict(zip(ids, rows, strict=True))
+
+
+def _scores(columns: Mapping[str, Sequence[Cell]]) -> dict[str, Floats]:
+    """A score that only stands in for marks that were set aside is no grade."""
+    blank = np.where(np.array(columns["status"]) == "set aside", np.nan, 0)
+    corrected = {kind: _floats(columns[f"{kind}_score"]) + blank for kind in (ADJUSTED, "model")}
+    return {RAW: _floats(columns["raw_score"]), **corrected}
 
 
 def _criterion(stored: Mapping[str, Any], loading: float) -> CriterionRow:

@@ -12,7 +12,7 @@ from scoring.engine.options import DEFAULT_MODEL
 from scoring.engine.results import Result
 from scoring.reports.facts import groups_divide_examinees, in_points
 from scoring.reports.findings import Finding
-from scoring.reports.texts import count, listed, number
+from scoring.reports.texts import count, listed, number, rounded
 
 DEPENDABLE, FAIR = 0.8, 0.6
 MISFIT_FROM, FEWEST_MARKS_FOR_FIT = 2.0, 6
@@ -42,9 +42,10 @@ def _reliability(result: Result) -> Finding:
         return Finding("reliability", "note", _("Reliability cannot be worked out"), (sentence,))
     bands = max(int(found.strata), 1)
     title = _("The scores tell examinees apart well")
-    if found.reliability < FAIR:
+    shown = rounded(np.array(found.reliability))
+    if is_poor := shown < FAIR:
         title = _("The scores tell examinees apart poorly")
-    elif found.reliability < DEPENDABLE:
+    elif shown < DEPENDABLE:
         title = _("The scores tell examinees apart only roughly")
     sentences = [
         _(
@@ -72,7 +73,6 @@ def _reliability(result: Result) -> Finding:
         sentences.append(_("This model ignores halo, so these figures are likely too good."))
     if groups_divide_examinees(result):
         sentences.append(_("They leave out any difference in standard between unlinked groups."))
-    is_poor = found.reliability < FAIR
     return Finding("reliability", "caution" if is_poor else "note", title, tuple(sentences))
 
 

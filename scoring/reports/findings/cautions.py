@@ -10,6 +10,7 @@ from scoring.reports.facts import (
     compared_raters,
     corrected_within_groups,
     groups_divide_examinees,
+    is_anchored,
     models_raters,
 )
 from scoring.reports.findings.values import Finding
@@ -27,6 +28,9 @@ def unconverged(result: Result) -> Finding | None:
         _("Score again with a higher limit on draws, with one dimension, or with more marks."),
     )
     title = _("The calculation did not settle, so there are no corrected scores")
+    if is_anchored(result):
+        remedy = _("The earlier sitting may not suit these marks. Score again without the anchor.")
+        return Finding("unconverged", "stop", title, (remedy,))
     return Finding("unconverged", "stop", title, sentences)
 
 

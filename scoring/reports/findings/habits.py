@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from scoring.engine.results import Result
-from scoring.reports.facts import compared_raters, in_points, marked_only_by_set_aside
+from scoring.reports.facts import awaits_sound_marks, compared_raters, in_points
 from scoring.reports.findings.raters import NAMES_IN_A_TITLE, flagged, names_of
 from scoring.reports.findings.values import Finding
 from scoring.reports.raters.biases import JudgedBiases
@@ -32,14 +32,9 @@ def set_aside(result: Result) -> Finding | None:
         if (raters := np.flatnonzero(reasons == reason).tolist())
     ]
     sentences.append(
-        _(
-            "They are still in the raw scores, but count in the adjusted and model scores only "
-            "where nobody else marked."
-        )
+        _("They are still in the raw scores, but count in no adjusted or model grade.")
     )
-    if alone := len(
-        np.unique(result.scores.corrections.examinee[marked_only_by_set_aside(result)])
-    ):
+    if alone := int(awaits_sound_marks(result).sum()):
         sentences.append(
             ngettext(
                 "%(count)s examinee has a script that nobody else marked: have it marked again.",

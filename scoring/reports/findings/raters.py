@@ -10,6 +10,7 @@ from scoring.reports.facts import (
     compared_raters,
     in_points,
     point_decimals,
+    reference_rater,
     yardstick,
 )
 from scoring.reports.findings.values import Finding
@@ -24,8 +25,11 @@ def severity(result: Result) -> Finding | None:
     if not len(compared):
         return None
     hard, kind = flagged(result, "severe", -points), flagged(result, "lenient", points)
+    furthest = int(compared[np.argmax(abs(points[compared]))])
     if not hard and not kind:
-        return _nobody_stands_out(result, int(compared[np.argmax(abs(points[compared]))]))
+        return _nobody_stands_out(result, furthest)
+    if reference_rater(result):
+        return _against_reference(result, furthest, hard, kind)
 
     first, *second = sorted(hard[:1] + kind[:1], key=lambda rater: -abs(points[rater]))
     sentences = [_("%(sentence)s.") % {"sentence": _claim(result, rater)} for rater in second]
@@ -47,8 +51,6 @@ def severity(result: Result) -> Finding | None:
         sentences.append(_("No other rater clearly stands out."))
     if len(result.rubric.tasks) > 1:
         sentences.append(_("These points are for one task."))
-    if result.options.reference_rater:
-        sentences.append(_("Scores are corrected to the average rater all the same."))
     if (markings := int(result.raters.markings[first])) < FEW_MARKINGS:
         sentences.append(
             ngettext(
@@ -69,7 +71,8 @@ def consistency(result: Result) -> Finding | None:
         "Their marks follow the quality of the work less closely, and no correction can mend "
         "that. Where a grade is close, ask for a second opinion."
     )
-    others = yardstick(result) if result.options.reference_rater else _("the rest")
+    # The flag is against the colleagues, whoever is the reference rater.
+    others = _("the rest")
     named = {"raters": names_of(result, erratic), "count": count(len(erratic)), "others": others}
     if len(erratic) > NAMES_IN_A_TITLE:
         title = _("%(count)s raters mark less consistently than %(others)s") % named
@@ -82,6 +85,33 @@ def consistency(result: Result) -> Finding | None:
         len(erratic),
     )
     return Finding("consistency", "caution", title % named, (meaning,))
+
+
+def unusable_reference(result: Result) -> Finding | None:
+    chosen = result.options.reference_rater
+    if not chosen or reference_rater(result) or not len(compared_raters(result)):
+        return None
+    title = _("%(rater)s cannot be the reference rater") % {"rater": chosen}
+    sentence = _(
+        "Their marks cannot be compared with others, so the figures are against the average rater."
+    )
+    return Finding("reference", "caution", title, (sentence,))
+
+
+def _against_reference(result: Result, furthest: int, hard: list[int], kind: list[int]) -> Finding:
+    """Points are against the reference rater, but flags are against the average."""
+    sentences = [
+        pattern % {"raters": names_of(result, raters)}
+        for raters, pattern in (
+            (hard, _("Clearly harder than the average rater: %(raters)s.")),
+            (kind, _("Clearly kinder than the average rater: %(raters)s.")),
+        )
+        if raters
+    ]
+    if len(result.rubric.tasks) > 1:
+        sentences.insert(0, _("These points are for one task."))
+    sentences.append(_("Scores are corrected to the average rater all the same."))
+    return Finding("severity", "note", _claim(result, furthest), tuple(sentences))
 
 
 def _nobody_stands_out(result: Result, furthest: int) -> Finding:

@@ -43,7 +43,8 @@ def movement(result: Result) -> Finding | None:
 
 
 def precision(result: Result) -> Finding | None:
-    margins = (result.scores.model_upper - result.scores.model_lower) / 2
+    scores = result.scores
+    margins = (scores.model_upper - scores.model_lower)[scores.complete] / 2
     if not np.any(margins > 0):
         return None
     title = _("A typical score could be out by about %(points)s points either way") % {

@@ -26,7 +26,8 @@ def findings_of(portrait: Portrait, *, for_rater: bool) -> list[Finding]:
     if portrait.not_compared:
         points = [_not_compared(portrait.not_compared)]
     else:
-        points = [_flag(portrait, flag) for flag in portrait.flags]
+        points = [_displaced(portrait)] if portrait.displaced_points else []
+        points += [_flag(portrait, flag) for flag in portrait.flags]
         points += _leanings(portrait)
     return [
         Finding(
@@ -68,7 +69,7 @@ def _not_compared(reason: str) -> Point:
 
 
 def _set_aside(reason: str) -> Point:
-    counts = _("They count in the adjusted and model scores only where nobody else marked.")
+    counts = _("They count in no adjusted or model grade.")
     if reason == "reversed":
         return Point(
             reason,
@@ -169,6 +170,21 @@ def _severity(portrait: Portrait, flag: str) -> Point:
         title % {"points": number(abs(portrait.severity_points.mean), portrait.decimals)},
         _("Adjusted scores already allow for this."),
         _("Before the next exam, mark a few sample scripts together to agree on the standard."),
+        _("Before the next exam, it may help to compare a few sample scripts with a colleague."),
+    )
+
+
+def _displaced(portrait: Portrait) -> Point:
+    if portrait.displaced_points > 0:
+        title = _("These marks are about %(points)s points harder than in the earlier sitting")
+    else:
+        title = _("These marks are about %(points)s points kinder than in the earlier sitting")
+    return Point(
+        "displaced",
+        "caution",
+        title % {"points": number(abs(portrait.displaced_points), portrait.decimals)},
+        _("The severity shown here, and used for the scores, is still the earlier one."),
+        _("Free this rater, and score again."),
         _("Before the next exam, it may help to compare a few sample scripts with a colleague."),
     )
 

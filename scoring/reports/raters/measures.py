@@ -84,6 +84,8 @@ def measures_of(portrait: Portrait) -> list[Measure]:
 
 def _agreement(portrait: Portrait) -> Measure:
     if not portrait.pairs:
+        if portrait.shared_scripts and not portrait.marks:
+            return Measure(_("Agreement"), "", "", _fit(portrait).meaning)
         return Measure(_("Agreement"), "", "", _("No colleague marked the same scripts."))
     expected = percentage(portrait.expected_agreement)
     return Measure(

@@ -36,6 +36,8 @@ class Portraits:
     def __init__(self, result: Result) -> None:
         self.result = supported(result)
         self.biases = JudgedBiases.of(self.result)
+        self.reference = facts.reference_rater(result)
+        self.displaced = facts.displaced_raters(result)
         self.shared = facts.shared_scripts(result)
         self.is_compared = np.isin(np.arange(len(self.shared)), facts.compared_raters(result))
 
@@ -43,7 +45,7 @@ class Portraits:
         result = self.result
         raters, diagnosis, group = result.raters, result.diagnosis, result.raters.linked_group
         fit, agreement = diagnosis.rater_fit, diagnosis.agreement
-        reference, tasks = result.options.reference_rater, result.scores.corrections.task
+        reference, tasks = self.reference, result.scores.corrections.task
         own_tasks = tasks[result.scores.corrections.rater == rater]
 
         def own(estimates: Estimates) -> Estimate:
@@ -79,6 +81,7 @@ class Portraits:
             task_leanings=self._leanings(self.biases.tasks, rater),
             level_counts=self._level_counts(rater),
             periods=self._periods(rater),
+            displaced_points=self.displaced.get(raters.raters[rater], 0.0),
         )
 
     def surprises(self, rater: int) -> list[Surprise]:

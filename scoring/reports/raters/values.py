@@ -80,3 +80,5 @@ class Portrait:
     task_leanings: tuple[Leaning, ...]
     level_counts: tuple[LevelCounts, ...]
     periods: tuple[Period, ...]
+    displaced_points: float = 0.0
+    """How much harder than in the earlier sitting, if an anchored run holds a rater who changed."""

@@ -5,10 +5,12 @@ import numpy as np
 import pytest
 
 from assessment.grading import Rule
+from scoring.engine.options import Options
 from scoring.reports.comparing.page import Comparison
 from scoring.reports.comparing.pairing import Pairing
 from scoring.reports.comparing.sides import Side
-from tests.scoring.reports.made_up import small, unconverged
+from tests.scoring.reports.diagnosed import with_one_set_aside, with_raters
+from tests.scoring.reports.made_up import estimates, small, unconverged
 
 PASS_AT_FIVE = Rule(kind="pass_mark", pass_mark=Decimal(5))
 
@@ -92,3 +94,16 @@ def test_rater_who_changed_stands_out_from_a_shift_of_the_average(years):
     found = said(side("A", years.earlier), side("B", years.freed, scale_id="other"))
     assert found["raters"].startswith("1 rater differs. r0001 marks")
     assert "Anchored to: None in A, and Last year in B." in found["options"]
+
+
+def test_raters_whom_one_run_did_not_measure_are_not_said_to_have_changed():
+    options = Options("grm", reference_rater="Kim")
+    alike = with_raters(small(options=options), severity_points=estimates([0, 0, 0], 0))
+    assert "raters" not in said(side("A", alike), side("B"))
+    against_kim = estimates([2, 0, 1], np.array([0.5, 0, 0.5]))
+    result = with_raters(small(options=Options(reference_rater="Kim")), severity_points=against_kim)
+    assert [row.points for row in side("A", result).raters.values()] == [2, 0, 1]
+
+
+def test_work_with_only_set_aside_marks_neither_passes_nor_fails():
+    assert side("A", with_one_set_aside()).results == ["Passed", "", "Passed"]

@@ -121,3 +121,33 @@ def test_the_median_of_the_others():
     values = np.array([5, np.nan, 1, 2, 9])
     assert median_of_others(values) == pytest.approx([2, np.nan, 5, 5, 2], nan_ok=True)
     assert median_of_others(values[:4]) == pytest.approx([1.5, np.nan, 3.5, 3], nan_ok=True)
+
+
+def test_marks_that_are_set_aside_tell_against_nobody_else():
+    ratings = spoilt("reversed")
+    found, without = (converged(r).diagnosis for r in (ratings, rows(ratings, ratings.rater > 0)))
+    for name in ("criterion_fit", "task_fit", "examinee_fit"):
+        assert getattr(found, name).marks.tolist() == getattr(without, name).marks.tolist()
+    assert found.criterion_fit.infit.max() < 1.2 < 2 < found.rater_fit.infit[0]
+    assert found.agreement.pairs[1:].tolist() == without.agreement.pairs[1:].tolist()
+    assert found.agreement.observed[1:].tolist() == without.agreement.observed[1:].tolist()
+    assert found.agreement.pairs[0] == np.sum(ratings.rater == 0)
+
+
+def test_raising_a_mark_lowers_no_score_beside_a_short_reach_or_a_rater_set_aside():
+    rng = np.random.default_rng(3)
+    truth = replace(typical(rng, 120, 6, criteria=4), reach=[1, 0.1, 1, 1, 1, 1])
+    ratings = mark(rng, truth, deal(rng, 120, 6, [3, 3, 2, 1]))
+    score = np.where(ratings.rater == 0, 4 - ratings.score, ratings.score)
+    result = converged(replace(ratings, score=score))
+    assert result.raters.set_aside[0] == "reversed"
+    assert result.calibration["raters"]["reach"][1] < 0.8
+
+    def adjusted(marks):
+        return apply_calibration(result.calibration, replace(ratings, score=marks)).adjusted
+
+    before = adjusted(score)
+    assert before.tolist() == result.scores.adjusted.tolist()
+    for rater in range(6):
+        raised = np.minimum(score + ((ratings.rater == rater) & (ratings.criterion == 0)), 4)
+        assert np.min(adjusted(raised) - before) > -1e-6

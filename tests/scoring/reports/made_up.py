@@ -69,13 +69,13 @@ def raters(names, points, consistency, flags):
     )
 
 
-def no_diagnosis(raters, examinees):
+def no_diagnosis(raters, examinees, tasks=1):
     def squares(size):
         return diagnoses.MeanSquares(np.zeros(size, int), np.full(size, NAN), np.full(size, NAN))
 
     nobody, nothing, unused = np.zeros(0, int), np.zeros(0), np.zeros((raters, 2, 3), int)
     return diagnoses.Diagnosis(
-        *map(squares, (raters, 2, 1, examinees)),
+        *map(squares, (raters, 2, tasks, examinees)),
         diagnoses.Agreement(np.zeros(raters, int), np.full(raters, NAN), np.full(raters, NAN)),
         *[diagnoses.Biases(*[nobody] * 3, *[nothing] * 3)] * 2,
         diagnoses.LevelUse(unused, unused * 1.0),
@@ -134,6 +134,7 @@ def by_task(rows, tasks, groups=(1, 1, 1), **changes):
         scores=found,
         rubric=replace(RUBRIC, tasks=tuple(tasks)),
         task_difficulty=estimates([0] * len(tasks), 0),
+        diagnosis=no_diagnosis(3, len(raw), len(tasks)),
         **changes,
     )
 

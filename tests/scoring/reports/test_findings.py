@@ -50,7 +50,16 @@ def test_a_reference_rater_is_named_as_the_yardstick():
     found = said(made_up.small(options=Options(reference_rater="佐藤")))
     assert found["severity"].startswith("Hart marks 2.1 points harder than 佐藤.")
     found = said(made_up.small(options=Options(reference_rater="Kim")))
-    assert found["consistency"].startswith("佐藤 marks less consistently than Kim.")
+    assert found["consistency"].startswith("佐藤 marks less consistently than the rest.")
+
+
+def test_a_flagged_reference_rater_is_not_compared_with_themselves():
+    raters = made_up.raters(["Hart", "Kim"], [0, -2.5], [1, 1], [("severe",), ()])
+    result = made_up.small(raters=raters, options=Options(reference_rater="Hart"))
+    assert said(result)["severity"] == (
+        "Kim marks 2.5 points more kindly than Hart. Clearly harder than the average rater: Hart. "
+        "Scores are corrected to the average rater all the same."
+    )
 
 
 def test_the_movement_of_scores_is_summed_up():

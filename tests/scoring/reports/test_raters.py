@@ -197,9 +197,7 @@ def test_an_account_does_not_call_a_rater_who_is_set_aside_hard_or_kind():
         "Kim gave 3, which was set aside in favour of the other marks for this work",
         "+4.00",
     )
-    assert (
-        alone.lines[1].label == "Kim gave 4, which counts only because nobody else marked this work"
-    )
+    assert alone.lines[1].label.endswith("and stands in until somebody else marks this work")
     assert "set aside" not in str(untouched)
 
 

@@ -82,8 +82,9 @@ def test_an_unconverged_fit_gives_no_task_difficulty_or_spread():
         made_up.unconverged(),
         rubric=replace(made_up.RUBRIC, tasks=tasks),
         task_difficulty=made_up.estimates([1, -1], 0.5),
+        diagnosis=made_up.no_diagnosis(3, 5, tasks=2),
     )
-    assert lines(result_tables(result)["tasks"])[1:] == ["A,,,", "B,,,"]
+    assert lines(result_tables(result)["tasks"])[1:] == ["A,,,,,", "B,,,,,"]
     assert summary(result)["spreads"] == [
         {"name": "marking", "mean": None, "lower": None, "upper": None, "assumed": False}
     ]
