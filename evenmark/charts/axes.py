@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from evenmark.arrays import Floats
 
 SMALLEST_RATIO, LARGEST_RATIO = 2.0**-10, 2.0**10
+CHARACTERS_ON_A_PHONE = 20
 
 
 class Tick(NamedTuple):
@@ -17,6 +18,8 @@ class Tick(NamedTuple):
     x: str
     y: str
     """The position on a horizontal axis, and on a vertical one."""
+    is_minor: bool
+    """Where room is short, its label is left out."""
 
 
 @dataclass(frozen=True)
@@ -61,9 +64,12 @@ class Axis:
 
     @property
     def ticks(self) -> list[Tick]:
+        origin = int(np.abs(np.array(self.values) - int(self.logarithmic)).argmin())
+        is_crowded = len(" ".join(map(self._label, self.values))) > CHARACTERS_ON_A_PHONE
+        places = zip(self.values, self.shares(self.values).tolist(), strict=True)
         return [
-            Tick(self._label(value), percent(share), percent(1 - share))
-            for value, share in zip(self.values, self.shares(self.values).tolist(), strict=True)
+            Tick(self._label(value), percent(share), percent(1 - share), is_crowded and n % 2 == 1)
+            for n, (value, share) in enumerate(places, -origin)
         ]
 
     def _label(self, value: float) -> str:

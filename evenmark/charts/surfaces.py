@@ -93,7 +93,7 @@ class Surface:
             label = str(value).replace("-", "−")
             ticks.append(_caption(label, _project(np.array([value, -EXTENT - 0.7, 0]))))
             ticks.append(_caption(label, _project(np.array([-EXTENT - 0.5, value, 0]))))
-        return [*ticks, _caption("100%", _project(np.array([-EXTENT - 0.5, EXTENT, 1])))]
+        return [*ticks, _caption("100%", _project(np.array([-EXTENT - 0.5, EXTENT, 1.18])))]
 
 
 def _cut(polygon: Floats, weights: Floats, most: float) -> Floats:

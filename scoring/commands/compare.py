@@ -59,7 +59,7 @@ def _compare(arguments: Namespace, out: OutputFolder) -> None:
             "moved": int(pair.has_moved.sum()),
         }
         write_summary(staging, figures)
-    lines = [f"- {each.title}." for each in (*comparison.causes, *comparison.effects)]
+    lines = [f"- {each.title_as_sentence}" for each in (*comparison.causes, *comparison.effects)]
     say("\n".join([*lines, f"Open {out.path / REPORT} for the full comparison."]), sys.stdout)
 
 

@@ -72,7 +72,7 @@ def _score(arguments: Namespace, folder: OutputFolder) -> int:
     with folder.replacing() as staging:
         _write(staging, fit, inputs, arguments)
 
-    report = [f"- {finding.title}." for finding in findings(fit.result)]
+    report = [f"- {finding.title_as_sentence}" for finding in findings(fit.result)]
     say("\n".join([*report, f"Open {folder.path / REPORT} for the full report."]), sys.stdout)
     if fit.result.convergence.converged:
         return DONE

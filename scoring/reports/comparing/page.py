@@ -70,7 +70,8 @@ class Comparison:
         said %= {"run": pair.second.name}
         charts = [Plot(_("Scores in both runs"), said, x, y, [*layers, line(x, y, ends, ends)])]
         if change.any():
-            axis = Axis.linear(pgettext("of a figure", "Change"), [change, -change])
+            unit = _("Change, in percentage points") if pair.in_percent else _("Change, in points")
+            axis = Axis.linear(unit, [change, -change])
             said = _("Scores that go down are on the left, and those that go up on the right.")
             title, tones = _("How far scores moved"), ("cool", "plain", "warm")
             charts.append(histogram(title, said, axis, _("Examinees"), change, tones=tones))

@@ -54,7 +54,7 @@ def wright_map(result: Result) -> StripChart:
         (
             _("Examinees: abler to the right"),
             [
-                counts_strip(axis, count(np.isfinite(places).sum()), places),
+                counts_strip(axis, _in_all(int(np.isfinite(places).sum())), places),
                 labels_strip(
                     axis, pgettext("unit", "Points"), [number(each, decimals) for each in totals]
                 ),
@@ -62,7 +62,7 @@ def wright_map(result: Result) -> StripChart:
         )
     ]
     compared = np.flatnonzero(np.isfinite(ruler.severity))
-    raters = [counts_strip(axis, count(len(compared)), ruler.severity)]
+    raters = [counts_strip(axis, _in_all(len(compared)), ruler.severity)]
     if len(compared) <= NAMED_RATERS:
         ranked = compared[np.argsort(-ruler.severity[compared])]
         raters = [point_strip(axis, result.raters.raters[r], ruler.severity[r]) for r in ranked]
@@ -86,3 +86,7 @@ def wright_map(result: Result) -> StripChart:
         axis,
         [*groups, (_("Levels of each criterion"), levels)],
     )
+
+
+def _in_all(people: int) -> str:
+    return pgettext("people", "%(count)s in all") % {"count": count(people)}

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from django.utils.translation import gettext as _
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -15,4 +17,9 @@ class Finding:
 
     @property
     def text(self) -> str:
-        return " ".join(self.sentences)
+        """Japanese puts no space after its full stop."""
+        return " ".join(self.sentences).replace("。 ", "。")
+
+    @property
+    def title_as_sentence(self) -> str:
+        return _("%(sentence)s.") % {"sentence": self.title}

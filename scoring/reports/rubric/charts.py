@@ -36,12 +36,12 @@ def choice_charts(result: Result) -> list[LineChart]:
 
     return [
         chart(
-            _("Evenmark’s criterion"),
+            _("Evenmark’s information criterion"),
             _("Lower is better, and it is lowest at %(number)s.") % {"number": ours},
             {_("Marginal BIC"): values[0]},
         ),
         chart(
-            _("Yagi and Uto’s criteria"),
+            _("Yagi and Uto’s information criteria"),
             _("AIC is lowest at %(aic)s, and BIC at %(bic)s.") % {"aic": aic, "bic": bic},
             {_("AIC"): values[1], _("BIC"): values[2]},
         ),

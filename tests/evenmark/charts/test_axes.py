@@ -47,3 +47,15 @@ def test_every_value_lies_on_its_axis():
         values = Axis.linear("", data).values
         assert values[0] <= data.min() and data.max() <= values[-1]
         assert 2 <= len(values) <= 8
+
+
+@pytest.mark.parametrize(
+    ("axis", "expected"),
+    [
+        (Axis.linear("", [-0.6, 0.6]), ["−0.4", "0", "0.4"]),
+        (Axis.linear("", [-2, 2], whole=True), ["−2", "−1", "0", "1", "2"]),
+        (Axis.ratio("", [1 / 32, 4], steps=7), ["1/16", "1/4", "1", "4"]),
+    ],
+)
+def test_a_crowded_axis_keeps_its_origin_and_every_other_label(axis, expected):
+    assert [tick.label for tick in axis.ticks if not tick.is_minor] == expected

@@ -2,6 +2,7 @@ from django.utils import translation
 from lxml import html
 
 from evenmark.tables import csv_bytes
+from scoring.reports.findings.values import Finding
 from scoring.reports.page import standalone_report
 from scoring.reports.tables import result_tables
 from tests.scoring.reports import made_up
@@ -32,3 +33,11 @@ def test_charts_are_drawn_alike_where_numbers_are_written_otherwise(settings):
         assert [each for each in drawn() if each and "," in each] == [
             each for each in plain if each and "," in each
         ]
+
+
+def test_a_finding_is_punctuated_as_its_language_is():
+    english = Finding("topic", "note", "It is fair", ("One.", "Two."))
+    assert (english.title_as_sentence, english.text) == ("It is fair.", "One. Two.")
+    japanese = Finding("topic", "note", "公平です", ("一つ。", "二つ。"))
+    with translation.override("ja"):
+        assert (japanese.title_as_sentence, japanese.text) == ("公平です。", "一つ。二つ。")
