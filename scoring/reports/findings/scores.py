@@ -9,7 +9,7 @@ from scoring.engine.results import Result
 from scoring.reports.facts import compared_raters, in_points
 from scoring.reports.findings.values import Finding
 from scoring.reports.ledger import Ledger
-from scoring.reports.texts import count, listed, number
+from scoring.reports.texts import count, listed, number, rounded
 
 
 def movement(result: Result) -> Finding | None:
@@ -24,6 +24,8 @@ def movement(result: Result) -> Finding | None:
     title = _("Allowing for the raters moves scores by %(points)s points on average") % {
         "points": number(float(np.nanmean(distance)))
     }
+    if not rounded(np.nanmean(distance, keepdims=True)).any():
+        title = _("Allowing for the raters hardly moves the scores")
     up, down = (int(np.sum(ledger.change * sign > 0)) for sign in (1, -1))
     ways = (
         (ngettext("%(count)s score goes up.", "%(count)s scores go up.", up), up),

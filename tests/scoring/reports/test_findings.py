@@ -5,6 +5,7 @@ from scoring.engine.options import Options
 from scoring.engine.results import ExtraMarking, Spread
 from scoring.reports.account import explain
 from scoring.reports.findings import findings
+from scoring.reports.findings.scores import movement
 from scoring.reports.page import standalone_report
 from scoring.reports.tables import result_tables
 from tests.scoring.reports import made_up
@@ -68,6 +69,12 @@ def test_the_movement_of_scores_is_summed_up():
         "1 score goes down. Bo moves furthest, from 16.00 to 14.20. "
         "Use the adjusted score as the grade."
     )
+
+
+def test_a_movement_that_rounds_to_nothing_is_not_given_as_a_figure():
+    lines = [(0, 0, 12, 0.01), (1, 1, 16, 0), (2, 2, 9, 0)]
+    result = made_up.small(scores=made_up.scores(["Al", "Bo", "Cy"], [12, 16, 9], lines))
+    assert movement(result).title == "Allowing for the raters hardly moves the scores"
 
 
 def test_incomplete_and_unmarked_examinees_are_named_apart():
