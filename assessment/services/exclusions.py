@@ -1,11 +1,12 @@
 """Leaving a marking or a rater out of the scores, and counting them again. No mark is lost."""
 
 from django.db import transaction
+from django.db.models import OuterRef, QuerySet, Subquery
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from assessment.dealing.deal import deal_more
-from assessment.models import Assignment, Exam, Marking, Rater
+from assessment.models import Assignment, Exam, Marking, Rater, Revision, Script
 from assessment.services.assignments import hand_out
 from assessment.services.dealing import Outcome, new_seed
 from assessment.services.exams import lock_exam, note_change
@@ -50,6 +51,8 @@ DEALT_AGAIN = register_action(
 def exclude_marking(marking: Marking, reason: str, author: User, *, excluded: bool = True) -> None:
     """With `excluded=False`, undo that."""
     exam, reason = lock_exam(marking.task.exam), checked_reason(reason)
+    if not excluded and _of_earlier_work(Marking.objects.filter(pk=marking.pk)).exists():
+        raise InputError(_("The work has changed since these marks were given."))
     _switch(marking, excluded)
     details = {"rater": str(marking.rater), "marking": marking.pk, "examinee": marking.examinee_id}
     action = MARKING[excluded]
@@ -61,10 +64,13 @@ def exclude_marking(marking: Marking, reason: str, author: User, *, excluded: bo
 def exclude_rater(rater: Rater, reason: str, author: User, *, excluded: bool = True) -> Outcome:
     """Their open scripts, and those that only they had marked, are dealt to others.
 
-    With `excluded=False` their markings count again, and what was dealt away stays so.
+    With `excluded=False` their markings count again, but for those of work that has changed since.
+    What was dealt away stays so.
     """
     exam, reason = lock_exam(rater.exam), checked_reason(reason)
     _switch(rater, excluded)
+    if not excluded:
+        _of_earlier_work(rater.markings.all()).update(excluded=True)
     details = {"exam": exam.name, "rater_id": rater.pk, "reason": reason}
     record(exam.course, author, RATER[excluded], rater, **details)
     dealt = [deal_away(rater, author), _deal_unmarked(exam, rater, author)] if excluded else []
@@ -81,6 +87,17 @@ def exclusion_of(row: Marking | Rater) -> AuditEntry | None:
     if isinstance(row, Rater):
         return AuditEntry.objects.filter(action=RATER[True], details__rater_id=row.pk).first()
     return AuditEntry.objects.filter(action=MARKING[True], details__marking=row.pk).first()
+
+
+def _of_earlier_work(markings: QuerySet[Marking]) -> QuerySet[Marking]:
+    """While its marks were excluded, a script may have been reopened and rewritten."""
+    script = Script.objects.filter(task=OuterRef("task"), examinee=OuterRef("examinee"))
+    marked = Revision.objects.filter(marking=OuterRef("pk")).order_by("-number")
+    return (
+        markings.exclude(marked_at=None)
+        .alias(saved_at=Subquery(script.values("saved_at")))
+        .filter(saved_at__gt=Subquery(marked.values("created_at")[:1]))
+    )
 
 
 def _switch(row: Marking | Rater, excluded: bool) -> None:

@@ -13,7 +13,7 @@ from assessment.services.batches import create_batch, import_batch
 from assessment.services.collecting import upload_for
 from assessment.services.conflicts import set_conflicts
 from assessment.services.dealing import Choice, deal_scripts, plan_deal
-from assessment.services.exclusions import exclude_marking
+from assessment.services.exclusions import exclude_marking, exclude_rater
 from assessment.services.grading import set_rule
 from assessment.services.marking import pass_on
 from assessment.services.peers import tasks_hidden_from
@@ -157,3 +157,15 @@ def test_an_extension_reopens_a_script_whose_only_marking_is_excluded(exam, inst
     take_back(task, student, student.user)
     save_text(task, student, "Finished.", 0)
     assert (Script.objects.get().text, scripts_to_mark(exam).count()) == ("Finished.", 0)
+    with pytest.raises(InputError, match="The work has changed"):
+        exclude_marking(Marking.objects.get(), "After all", instructor, excluded=False)
+
+
+def test_a_rater_who_counts_again_does_not_count_for_rewritten_work(exam, instructor):
+    mark(exam, "S1", "R1", 1, 1)
+    mark(exam, "S2", "R1", 2, 2)
+    rater = exam.raters.get(code="R1")
+    exclude_rater(rater, "In doubt", instructor)
+    Script.objects.filter(examinee__code="S1").update(text="Anew.", saved_at=timezone.now())
+    exclude_rater(rater, "Cleared", instructor, excluded=False)
+    assert [each.examinee.code for each in Marking.objects.filter(excluded=False)] == ["S2"]
