@@ -35,6 +35,12 @@ def pytest_make_collect_report(collector):
     return refuse_skip((yield), collector.config)
 
 
+@pytest.fixture(autouse=True)
+def one_csrf_token(monkeypatch):
+    """A random one, on every page, now and then spells a word that a test for leaks looks for."""
+    monkeypatch.setattr("django.middleware.csrf._get_new_csrf_string", lambda: "a" * 32)
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder of other people's data that sits beside the checkout."""
