@@ -58,7 +58,7 @@ class Fit:
             "thresholds": posterior.thresholds,
             "consistency": np.exp(posterior.log_consistency),
             "halo": np.exp(posterior.log_halo),
-            "reach": posterior.reach,
+            "reach": np.broadcast_to(posterior.reach, posterior.severity.shape),
             "severity": posterior.severity,
             "task_difficulty": posterior.task_difficulty,
             "spreads": posterior.spreads,

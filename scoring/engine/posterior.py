@@ -51,7 +51,7 @@ class Posterior:
         """For the terms that reach does not multiply."""
         return self._unit / self._mean_reach
 
-    @cached_property
+    @property
     def _raw_severity(self) -> Floats:
         """For work of the average cohort."""
         return self._of_raters(self.problem.at.severity) + self._reaches * self._cohort_moments[0]
@@ -88,10 +88,12 @@ class Posterior:
 
     @cached_property
     def _reaches(self) -> Floats:
+        """One draw stands for all where reach is fixed, as raters may be thousands."""
         at = self.problem.at
         if at.cohort == at.reach:
-            return np.ones_like(self._of_raters(at.severity)) * (self.groups > 0)
-        return np.exp(self._of_raters(at.reach)) * (self.groups > 0)
+            return (self.groups > 0).astype(np.float32)[None, None]
+        draws = 1 if self.problem.model.fixed_reach else None
+        return np.exp(self._of_raters(at.reach)[:draws, :draws]) * (self.groups > 0)
 
     @cached_property
     def reach(self) -> Floats:

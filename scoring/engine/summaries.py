@@ -53,7 +53,9 @@ def _typical_totals(
         own = shares > 0
         slopes = np.ascontiguousarray(np.exp(log_consistency[:, own]), "f4")
         halos = np.ascontiguousarray(curves.spreads[MARKING] * np.exp(log_halo[:, own]), "f4")
-        reaches = np.ascontiguousarray(np.exp(log_reach[:, own]), "f4")
+        reaches = np.ascontiguousarray(
+            np.broadcast_to(np.exp(log_reach[:, own]), slopes.shape), "f4"
+        )
         shifted = np.ascontiguousarray(
             (severity[:, own] + curves.task_difficulties[task]) / reaches, "f4"
         )
