@@ -25,6 +25,12 @@ def group_means(values: Floats, groups: Integers, shares: Floats) -> Floats:
     return np.take(means, index[order.argsort()], -1)
 
 
+def about_means(key: Integers, values: Floats) -> Floats:
+    """Each value less the mean of those with its key."""
+    own = np.unique(key, return_inverse=True)[1]
+    return np.asarray(values - (np.bincount(own, values) / np.bincount(own))[own])
+
+
 def median_of_others(values: Floats) -> Floats:
     """Over those that are not NaN; NaN where there is no other."""
     known = np.flatnonzero(~np.isnan(values))

@@ -12,7 +12,7 @@ from scoring.engine.kernels.totals import Answers
 from scoring.engine.marks import Marks
 from scoring.engine.models import Model
 from scoring.engine.problem import Problem
-from scoring.engine.progress import OnFraction
+from scoring.engine.progress import OnFraction, counting
 from scoring.engine.results import Candidate
 from scoring.engine.sampling import BRIEF, sample_briefly
 from scoring.engine.scales import Scales
@@ -74,13 +74,7 @@ def compare_dimensions(
     chosen[marks.examinee[0]] = True
     marks = marks.where(chosen[marks.examinee])
     groups = groups * (np.bincount(marks.rater, minlength=len(groups)) > 0)
-    done = 0
-
-    def count(iterations: int) -> None:
-        nonlocal done
-        done += iterations
-        on_fraction("dimensions", done / (BRIEF * most))
-
+    count = counting(on_fraction, "dimensions", BRIEF * most)
     candidates: list[Candidate] = []
     for dimensions in range(1, most + 1):
         problem = Problem.of(marks, scales, model, dimensions)

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from evenmark.arrays import Booleans, Floats, Integers, sums_by
-from scoring.engine.averages import median_of_others
+from scoring.engine.averages import about_means, median_of_others
 from scoring.engine.diagnoses import Estimates, Periods
 from scoring.engine.fit_statistics import ratio
 from scoring.engine.marks import run_numbers, run_starts
@@ -39,10 +39,6 @@ class Measured:
         return cls(size + blank, error + blank, markings - 2)
 
 
-def _about_means(key: Integers, values: Floats) -> Floats:
-    return np.subtract(values, ratio(sums_by(key, values), np.bincount(key))[key])
-
-
 def log_halo(residuals: Residuals) -> Measured:
     """Of the spread of whole markings about their expectation, over the spread within them.
 
@@ -65,7 +61,7 @@ def log_halo(residuals: Residuals) -> Measured:
     apart = sums_by(marking, variance * (1 - share))
     together = sums_by(marking, np.sqrt(variance * share)) ** 2 + apart
     parts = (
-        (_about_means(rater, sums_by(marking, excess)[used]) ** 2, together[used]),
+        (about_means(rater, sums_by(marking, excess)[used]) ** 2, together[used]),
         (
             within(expected + excess)[used],
             (within(expected) + apart * (1 - 1 / np.maximum(sizes, 1)))[used],
@@ -141,8 +137,8 @@ def drift(residuals: Residuals, times: tuple[str, ...]) -> tuple[Measured, Perio
 
     # Raters often mark one task after another, so a leaning on one task must not count as drift.
     own_task = rater * np.int64(len(marks.rubric.tasks)) + task
-    x, y = _about_means(own_task, rank), _about_means(own_task, harder[used])
-    totals = _about_means(own_task, -sums_by(marks.marking, marks.score * weights)[used])
+    x, y = about_means(own_task, rank), about_means(own_task, harder[used])
+    totals = about_means(own_task, -sums_by(marks.marking, marks.score * weights)[used])
     y = _without_colleagues_drift(rater, marks.script[first][used], x, y, totals, count)
     slope, error, noise = _lines(rater, x, y, count)
     measured = Measured.of(slope * span, error * span, markings)

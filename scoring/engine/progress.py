@@ -8,6 +8,18 @@ OnFraction = Callable[[str, float], None]
 """Takes a stage's name, and how much of one part is done."""
 
 
+def counting(on_fraction: OnFraction, stage: str, total: int) -> Callable[[int], None]:
+    """Report iterations, as they are run, as a share of the total."""
+    done = 0
+
+    def count(iterations: int) -> None:
+        nonlocal done
+        done += iterations
+        on_fraction(stage, done / total)
+
+    return count
+
+
 class Reporter:
     """Hands each part of a run a share of what is left."""
 

@@ -22,7 +22,7 @@ from scoring.engine.marks import Marks
 from scoring.engine.models import model_for
 from scoring.engine.options import DEFAULT_MODEL, Options
 from scoring.engine.problem import Problem
-from scoring.engine.progress import OnFraction
+from scoring.engine.progress import OnFraction, counting
 from scoring.engine.sampling import BRIEF, sample_briefly
 from scoring.engine.scales import Scales
 
@@ -54,13 +54,7 @@ class Reaches:
         if has_criteria:
             # Here the fit only looks for the odd one out, whom a learned spread would hide.
             model = model.with_spreads({REACH: _USUAL_SPREAD, CONSISTENCY: _USUAL_SPREAD})
-        done = 0
-
-        def count(iterations: int) -> None:
-            nonlocal done
-            done += iterations
-            on_fraction("dimensions", done / BRIEF)
-
+        count = counting(on_fraction, "dimensions", BRIEF)
         problem = Problem.of(totals, Scales.of(totals, False), model, 1)
         posterior = sample_briefly(problem, groups, options.seed, count)
         quality = posterior.loadings[..., 0] ** 2 + posterior.spreads[..., [SCRIPT]] ** 2

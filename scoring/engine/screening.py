@@ -9,6 +9,7 @@ import numpy as np
 from evenmark.arrays import Booleans, Floats, Integers
 from evenmark.errors import InputError
 from evenmark.wording import gettext
+from scoring.engine.averages import about_means
 from scoring.engine.marks import Marks, run_numbers, run_starts
 
 REVERSED, CONSTANT = "reversed", "constant"
@@ -25,7 +26,7 @@ def raters_to_set_aside(marks: Marks, ids: tuple[str, ...]) -> tuple[str, ...]:
     script, rater = marks.script[first], marks.rater[first]
     item = marks.task * len(marks.rubric.criteria) + marks.criterion
     # About each rater's own means, so that no difference in severity looks like disagreement.
-    deviation = marks.score - _means(marks.rater * np.int64(item.max() + 1) + item, marks.score)
+    deviation = about_means(marks.rater * np.int64(item.max() + 1) + item, marks.score)
     deviation /= np.maximum(marks.criterion_ranges, 1e-12)[marks.criterion]
     totals = np.bincount(part, deviation) / np.bincount(part)
     varies = np.bincount(marks.rater, np.abs(deviation), marks.rater_count) > 1e-9
@@ -35,7 +36,7 @@ def raters_to_set_aside(marks: Marks, ids: tuple[str, ...]) -> tuple[str, ...]:
     is_judged = (count >= _FEWEST_SHARED) & (2 * count >= np.bincount(rater, minlength=len(count)))
     # Where nearly everybody earns full marks, a sound rater may well give nothing else.
     cell = marks.script * np.int64(len(marks.rubric.criteria)) + marks.criterion
-    is_disputed = np.bincount(part, np.abs(marks.score - _means(cell, marks.score))) > 1e-9
+    is_disputed = np.bincount(part, np.abs(about_means(cell, marks.score))) > 1e-9
     stands_alone = np.bincount(rater, is_disputed, len(count)) >= _FEWEST_SHARED
     reasons[is_judged & ~varies & others_vary & stands_alone] = CONSTANT
     while True:
@@ -58,20 +59,15 @@ def raters_to_set_aside(marks: Marks, ids: tuple[str, ...]) -> tuple[str, ...]:
         reasons[suspects[0]] = REVERSED
 
 
-def _means(key: Integers, values: Floats) -> Floats:
-    own = np.unique(key, return_inverse=True)[1]
-    return np.asarray((np.bincount(own, values) / np.bincount(own))[own])
-
-
 def _against_others(
     script: Integers, rater: Integers, totals: Floats, raters: int
 ) -> tuple[Integers, Floats, Booleans]:
     """Each rater's shared scripts, their correlation with the others', and whether those vary."""
     others = np.bincount(script)[script] - 1
     shared = others > 0
-    theirs = (np.bincount(script, totals)[script] - totals)[shared] / others[shared]
-    own, rater = totals[shared], rater[shared]
-    own, theirs = own - _means(rater, own), theirs - _means(rater, theirs)
+    rater, sums = rater[shared], np.bincount(script, totals)[script] - totals
+    own = about_means(rater, totals[shared])
+    theirs = about_means(rater, sums[shared] / others[shared])
     products, own_squares, their_squares = (
         np.bincount(rater, each, raters) for each in (own * theirs, own**2, theirs**2)
     )
