@@ -27,7 +27,7 @@ messages: $(INSTALLED)
 
 # For maintainers, after a change of dependencies. Needs uv on the PATH.
 lock:
-	uv pip compile pyproject.toml --extra dev --extra semantic --universal --python-version 3.11 \
+	uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
 		--fork-strategy fewest --no-header --quiet --output-file requirements.lock
 
 $(INSTALLED): requirements.lock pyproject.toml

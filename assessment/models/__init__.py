@@ -3,6 +3,7 @@ from assessment.models.assignments import Assignment, DealingChoice
 from assessment.models.drafts import Draft, SavedComment
 from assessment.models.exams import Exam
 from assessment.models.grades import Grade, Grading, Release, SetGrade
+from assessment.models.lti import LtiContext, LtiIdentity, LtiLink, LtiPlatform
 from assessment.models.markings import Marking, Revision
 from assessment.models.people import Examinee, Person, Rater, Roster
 from assessment.models.practice import AgreedMarks, PracticeAttempt
@@ -26,6 +27,10 @@ __all__ = [
     "Grade",
     "Grading",
     "Level",
+    "LtiContext",
+    "LtiIdentity",
+    "LtiLink",
+    "LtiPlatform",
     "Marking",
     "Person",
     "PracticeAttempt",

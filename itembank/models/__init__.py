@@ -1,11 +1,14 @@
 from itembank.models.banks import Bank, Category
+from itembank.models.forms import Assembly, FormItem
 from itembank.models.indexes import BankIndex, DuplicatePair, ItemAnalysis
 from itembank.models.items import BankItem, ItemFile, ItemTag, ItemVersion
 from itembank.models.proposals import Acceptance, Proposal, ProposalStep
+from itembank.models.statistics import ItemStatistics
 from itembank.models.transfers import BankExport, BankImport
 
 __all__ = [
     "Acceptance",
+    "Assembly",
     "Bank",
     "BankExport",
     "BankImport",
@@ -13,8 +16,10 @@ __all__ = [
     "BankItem",
     "Category",
     "DuplicatePair",
+    "FormItem",
     "ItemAnalysis",
     "ItemFile",
+    "ItemStatistics",
     "ItemTag",
     "ItemVersion",
     "Proposal",
