@@ -3,17 +3,27 @@ from itembank.models.forms import Assembly, FormItem
 from itembank.models.indexes import BankIndex, DuplicatePair, ItemAnalysis
 from itembank.models.items import BankItem, ItemFile, ItemTag, ItemVersion
 from itembank.models.proposals import Acceptance, Proposal, ProposalStep
-from itembank.models.statistics import ItemStatistics
+from itembank.models.statistics import (
+    Answer,
+    AnswerImport,
+    AnswerUpload,
+    Calibration,
+    ItemStatistics,
+)
 from itembank.models.transfers import BankExport, BankImport
 
 __all__ = [
     "Acceptance",
+    "Answer",
+    "AnswerImport",
+    "AnswerUpload",
     "Assembly",
     "Bank",
     "BankExport",
     "BankImport",
     "BankIndex",
     "BankItem",
+    "Calibration",
     "Category",
     "DuplicatePair",
     "FormItem",

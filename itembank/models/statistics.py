@@ -1,9 +1,97 @@
-"""How students did on items."""
+"""Students' answers, and what they show of the items."""
 
 from django.db import models
+from django.urls import reverse
 
-from evenmark.models import CourseRow
+from evenmark.models import CourseRow, Job, Record
+from itembank.models.banks import Bank
 from itembank.models.items import BankItem
+
+
+class AnswerUpload(CourseRow):
+    """A file that is held for its preview. It may name students, so it is not kept for long."""
+
+    course_lookup = "bank__course"
+
+    bank = models.ForeignKey(Bank, models.CASCADE, related_name="answer_uploads")
+    name = models.CharField(max_length=255)
+    content = models.BinaryField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("evenmark:answers_preview", args=[self.pk])
+
+
+class AnswerImport(Record):
+    course_lookup = "bank__course"
+
+    bank = models.ForeignKey(Bank, models.CASCADE, related_name="answer_imports")
+    name = models.CharField(max_length=255)
+    digest = models.CharField(max_length=32)
+    """Of the answers, not of the file, so that another copy of them is known."""
+    student_count = models.PositiveIntegerField()
+    item_count = models.PositiveIntegerField()
+    answer_count = models.PositiveIntegerField()
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Answer(CourseRow):
+    """One student's answer to one version of an item."""
+
+    course_lookup = "item__bank__course"
+
+    item = models.ForeignKey(BankItem, models.CASCADE, related_name="given_answers")
+    version = models.PositiveIntegerField()
+    source = models.ForeignKey(AnswerImport, models.CASCADE, null=True, related_name="answers")
+    """Null for an answer given in practice."""
+    student = models.BigIntegerField()
+    """A keyed hash that tells one student's answers from another's, and names nobody."""
+    credit = models.FloatField()
+    chosen = models.TextField(blank=True)
+    """The positions of the options among that version's, from 0, with spaces between."""
+    typed = models.TextField(blank=True)
+    """A short answer or a number. With neither this nor `chosen`, only the credit is known."""
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["item", "student"],
+                condition=models.Q(source=None),
+                name="evenmark_first_attempt",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.item_id}: {self.credit:g}"
+
+
+class Calibration(CourseRow):
+    """How far a bank's statistics have kept up with its answers."""
+
+    course_lookup = "bank__course"
+
+    bank = models.OneToOneField(Bank, models.CASCADE, primary_key=True, related_name="calibration")
+    revision = models.PositiveIntegerField(default=0)
+    """Rises when answers that counted no longer do, which makes a fit under way worthless."""
+    due_at = models.DateTimeField(null=True, db_index=True)
+    """When to fit again; null if the latest job began after the latest change."""
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+    finished_at = models.DateTimeField(null=True)
+    students = models.PositiveIntegerField(default=0)
+    answers = models.PositiveIntegerField(default=0)
+    groups = models.PositiveIntegerField(default=0)
+    """How many sets of students and items share nothing with one another."""
+
+    def __str__(self) -> str:
+        return str(self.bank)
 
 
 class ItemStatistics(CourseRow):
