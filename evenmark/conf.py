@@ -14,7 +14,7 @@ DEFAULTS: dict[str, float] = {
     "JOB_TIME_LIMIT_SECONDS": 12 * 60 * 60,
 }
 
-TEXTS = ("URL", "MAIL_FROM")
+TEXTS = ("URL", "MAIL_FROM", "BASE_TEMPLATE")
 
 
 def setting(name: str) -> float:

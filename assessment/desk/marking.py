@@ -49,6 +49,7 @@ def mark(request: HttpRequest, assignment_id: int) -> HttpResponse:
         request,
         f"assessment/desk/marking/{'compared' if compared else 'form'}.html",
         who or title % {"label": script.label},
+        hosted=False,  # It needs the whole window.
         assignment=assignment,
         exam=exam,
         task=script.task,

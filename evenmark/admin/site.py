@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 from django.contrib.admin import AdminSite
-from django.contrib.auth.decorators import login_required
+from django.contrib.auth.decorators import login_not_required, login_required
 from django.contrib.auth.views import redirect_to_login
 from django.forms import ModelForm
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
@@ -21,7 +21,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_protect
 from django.views.decorators.http import require_http_methods
 
+from evenmark.conf import text_setting
 from evenmark.models import CourseRow
+from evenmark.rendering import render_later
 from evenmark.services.access import may_teach
 
 View = TypeVar("View", bound=Callable[..., HttpResponseBase])
@@ -37,7 +39,7 @@ def _signed_in(view: View) -> Any:
 
 
 def _open_to_all(view: View) -> Any:
-    return never_cache(csrf_protect(view))
+    return login_not_required(never_cache(csrf_protect(view)))
 
 
 class InstructorSite(AdminSite):
@@ -93,7 +95,8 @@ class InstructorSite(AdminSite):
         """A page with the site's header. `trail` lists the rows that lead to it."""
         request.current_app = self.name
         shell = {**self.each_context(request), "title": title, "subtitle": None}
-        return TemplateResponse(request, template, shell | context)
+        shell["hosted"] = bool(text_setting("BASE_TEMPLATE"))
+        return render_later(request, template, shell | context)
 
     def has_permission(self, request: HttpRequest) -> bool:
         return may_teach(request.user)

@@ -35,7 +35,7 @@ def ensure_settings(language: str = "en") -> None:
 
 def render(template: str, context: dict[str, Any]) -> str:
     ensure_settings()
-    return _engine().get_template(template).render(Context(context))
+    return _engine().get_template(template).render(Context(context, use_l10n=False))
 
 
 def assets(stylesheets: Iterable[str], scripts: Iterable[str]) -> dict[str, SafeString]:

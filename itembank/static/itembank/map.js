@@ -35,7 +35,7 @@ function draw() {
   canvas.width = canvas.clientWidth * devicePixelRatio;
   canvas.height = canvas.clientHeight * devicePixelRatio;
   pen.scale(devicePixelRatio, devicePixelRatio);
-  const place = projection(), style = getComputedStyle(document.body);
+  const place = projection(), style = getComputedStyle(document.querySelector(".evenmark"));
   const radius = Math.min(6, Math.max(1.3, (canvas.clientWidth / 9) * Math.sqrt(view.zoom / points.length)));
   for (const [region, own] of members) {
     pen.fillStyle = regions[region]?.colour ?? "grey";
