@@ -1,9 +1,13 @@
-"""What higher apps may listen for. Each is sent inside the transaction of its change."""
+"""What higher apps and a host project may listen for. Each is sent inside the transaction of its change."""
 
 from django.dispatch import Signal
 
 marks_changed = Signal()
 """With `exam`, which is locked: something that a scoring run reads has changed."""
+
+marking_submitted = Signal()
+"""With `exam`, which is locked, and `revisions`: the new `Revision` of each marking that was given
+or changed, in the scoring form, by file or through the API."""
 
 scripts_withdrawn = Signal()
 """With `exam`, which is locked: some markings that were awaited no longer are."""

@@ -15,6 +15,7 @@ from assessment.services.grading import is_released
 from assessment.services.peers import tasks_hidden_from
 from assessment.services.saved_comments import checked_comment, count_uses
 from assessment.services.scales import criteria_of, read_marks, rubric_stamp
+from assessment.signals import marking_submitted
 from evenmark.errors import InputError
 from evenmark.models import User
 from evenmark.services.audit import record, register_action, signature
@@ -177,6 +178,7 @@ def _add_revision(
     record(exam.course, author, action, exam, script=assignment.script.label)
     if latest is None or latest.marks != marks:
         note_change(exam)
+    marking_submitted.send(Revision, exam=exam, revisions=[revision])
     return revision
 
 

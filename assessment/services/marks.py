@@ -11,6 +11,7 @@ from assessment.markings import MarkingKey, Markings, Marks, as_ratings
 from assessment.models import Criterion, Exam, Examinee, Marking, Rater, Revision, Upload
 from assessment.ratings import Ratings
 from assessment.services.rubrics import criterion_names, exam_rubric
+from assessment.signals import marking_submitted
 from evenmark.errors import InputError
 from evenmark.models import User
 from evenmark.services.audit import signature
@@ -92,7 +93,7 @@ def add_revisions(
     latest = stored | {key: Stored(row.pk, 0, {}) for key, row in zip(new, created, strict=True)}
     criteria, signed = _criterion_ids(exam), signature(author)
     comments = _latest_comments(exam, stored)
-    Revision.objects.bulk_create(
+    revisions = Revision.objects.bulk_create(
         Revision(
             marking_id=latest[key].marking_id,
             number=latest[key].number + 1,
@@ -103,6 +104,8 @@ def add_revisions(
         )
         for key, marks in markings.items()
     )
+    if revisions:
+        marking_submitted.send(Revision, exam=exam, revisions=revisions)
 
 
 def _latest_comments(exam: Exam, stored: dict[MarkingKey, Stored]) -> dict[int, dict[str, str]]:
