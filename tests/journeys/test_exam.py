@@ -166,7 +166,7 @@ def invite_everybody(page):
 def copied_link(page, person):
     page.evaluate("navigator.clipboard.writeText('')")
     press(page, f"Copy the link of {person}")
-    return page.wait_for_function("navigator.clipboard.readText()").json_value()
+    return page.wait_for_function("() => navigator.clipboard.readText()").json_value()
 
 
 def join(device, links, person):

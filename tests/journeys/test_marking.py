@@ -134,7 +134,7 @@ def test_the_script_scrolls_and_plays_without_leaving_the_marks(job, browser, in
         recording.writeframes(b"\x80" * 8000 * 60)
     attach_file(job.script, ContentFile(sound.getvalue(), "talk.wav"), instructor)
     tab = browser.tab()
-    tab.wait_for_function("document.querySelector('audio').readyState > 0")
+    tab.wait_for_function("() => document.querySelector('audio').readyState > 0")
     tab.keyboard.type("]][j")
     assert tab.locator("audio").evaluate("player => player.currentTime") == 5
     assert (scrolled(tab, "script") > 0, scrolled(tab, "marks")) == (True, 0)
