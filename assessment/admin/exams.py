@@ -7,7 +7,6 @@ from django.contrib import messages
 from django.db.models import Count, OuterRef, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -23,6 +22,7 @@ from evenmark.admin.pages import faults_shown_on, find, page_of, posted
 from evenmark.admin.site import site
 from evenmark.admin.widgets import LocalTimeInput
 from evenmark.models import Course
+from evenmark.rendering import render_to_string
 
 
 def _time_field(label: Any, help_text: Any) -> forms.DateTimeField:

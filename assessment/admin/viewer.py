@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from django.http import HttpRequest
-from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 
@@ -19,6 +18,7 @@ from assessment.services.viewing import (
     teaches,
 )
 from evenmark.models import User
+from evenmark.rendering import render_to_string
 from itembank.markup import sanitised
 
 

@@ -7,7 +7,6 @@ from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -22,6 +21,7 @@ from assessment.services.grading import LONGEST_REASON
 from evenmark.admin.pages import faults_shown_on, find_own, posted
 from evenmark.admin.site import site
 from evenmark.models import Membership
+from evenmark.rendering import render_to_string
 from evenmark.services.access import owned
 
 

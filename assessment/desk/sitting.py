@@ -5,7 +5,6 @@ from typing import Any
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.template.loader import render_to_string
 
 from assessment.admin.viewer import work_html
 from assessment.models import Examinee, Script, Task
@@ -19,6 +18,7 @@ from evenmark.admin.pages import find_own
 from evenmark.admin.site import site
 from evenmark.errors import InputError
 from evenmark.models import Membership
+from evenmark.rendering import render_to_string
 
 ANSWERED = (Status.HANDED_IN, Status.COUNTED, Status.DRAFT, Status.LIVE)
 

@@ -4,7 +4,6 @@ import unicodedata
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
@@ -22,6 +21,7 @@ from assessment.services.worklist import (
 from evenmark.admin.pages import page_of, search_text
 from evenmark.admin.site import site
 from evenmark.models import Membership
+from evenmark.rendering import render_to_string
 from evenmark.services.access import owned
 
 

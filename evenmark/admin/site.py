@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 from django.contrib.admin import AdminSite
 from django.contrib.auth.decorators import login_not_required, login_required
 from django.contrib.auth.views import redirect_to_login
+from django.db import transaction
 from django.forms import ModelForm
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
@@ -72,7 +73,9 @@ class InstructorSite(AdminSite):
     ) -> Callable[[View], View]:
         def register(view: View) -> View:
             allowed = require_http_methods(methods.replace("GET", "GET HEAD").split())
-            self._pages.append(path(route, guard(allowed(view)), name=name))
+            # Services keep their own transactions short. A host's would last a whole upload.
+            guarded = transaction.non_atomic_requests(guard(allowed(view)))
+            self._pages.append(path(route, guarded, name=name))
             return view
 
         return register

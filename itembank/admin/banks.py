@@ -4,14 +4,14 @@ from django import forms
 from django.contrib import messages
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
-from django.template.loader import render_to_string
+from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from evenmark.admin.pages import faults_shown_on, find, posted
 from evenmark.admin.site import site
 from evenmark.models import Course
+from evenmark.rendering import render, render_to_string
 from evenmark.services.jobs import recover_jobs
 from itembank.admin.shell import bank_page, indexing_of
 from itembank.models import Bank, BankItem

@@ -4,11 +4,11 @@ from functools import partial
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.urls import reverse
 
 from evenmark.admin.pages import find
 from evenmark.admin.site import site
+from evenmark.rendering import render
 from itembank.admin.proposals import node_url
 from itembank.admin.shell import bank_tab
 from itembank.models import Bank, BankItem, Proposal

@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -15,6 +15,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from evenmark.admin.pages import faults_as_messages, faults_shown_on, find, posted
 from evenmark.admin.progress import progress_of
 from evenmark.admin.site import site
+from evenmark.rendering import render
 from evenmark.services.jobs import recover_jobs
 from itembank.admin.shell import STAGES, bank_page, bank_tab, cleaned
 from itembank.admin.trees import correct, node_context, tree_context

@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
-from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
@@ -20,6 +19,7 @@ from assessment.services.marks import counted_markings
 from evenmark.admin.pages import download, find, page_of, search_text
 from evenmark.admin.site import site
 from evenmark.models import Job
+from evenmark.rendering import render_to_string
 from evenmark.tables import csv_bytes, xlsx_bytes
 from scoring.admin.grade_lists import GradeList, tally
 from scoring.reports.texts import listed

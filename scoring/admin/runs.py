@@ -4,7 +4,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django_htmx.http import HttpResponseClientRefresh
@@ -12,6 +12,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from evenmark.admin.pages import find, search_text
 from evenmark.admin.progress import progress_of
 from evenmark.admin.site import site
+from evenmark.rendering import render
 from evenmark.services.jobs import recover_jobs
 from scoring.admin.run_tabs import find_result, register_run_tab, render_run
 from scoring.admin.superseded import leads_to_newer

@@ -5,8 +5,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
-from django.template.loader import render_to_string
+from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django_htmx.http import HttpResponseClientRefresh
@@ -18,6 +17,7 @@ from assessment.services.marks import counted_markings
 from evenmark.admin.pages import faults_shown_on, find, page_of, posted
 from evenmark.admin.site import site
 from evenmark.models import Job
+from evenmark.rendering import render, render_to_string
 from evenmark.services.jobs import recover_jobs
 from scoring.admin.forms import MODEL_LABELS, OptionsForm
 from scoring.engine.options import Options

@@ -1,12 +1,12 @@
 """The feedback that has been shared with a rater."""
 
 from django.http import HttpRequest, HttpResponse
-from django.template.loader import render_to_string
 from django.urls import reverse
 
 from evenmark.admin.pages import find_own
 from evenmark.admin.site import site
 from evenmark.models import Membership
+from evenmark.rendering import render_to_string
 from evenmark.services.access import owned
 from scoring.admin.feedback import render_feedback
 from scoring.models import RaterFeedback
