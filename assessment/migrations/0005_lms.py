@@ -6,7 +6,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
     dependencies = [
         ("evenmark_assessment", "0004_exams"),
-        ("evenmark_core", "0002_exams"),
+        ("evenmark_core", "0003_lms"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 

@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("evenmark_core", "0002_exams"),
+        ("evenmark_core", "0003_lms"),
         ("evenmark_itembank", "0002_proposal_own_tree"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
