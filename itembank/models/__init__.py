@@ -1,4 +1,5 @@
 from itembank.models.banks import Bank, Category
+from itembank.models.drills import Drill, DrillTally, DrillTurn, OpenItem
 from itembank.models.forms import Assembly, FormItem
 from itembank.models.indexes import BankIndex, DuplicatePair, ItemAnalysis
 from itembank.models.items import BankItem, ItemFile, ItemTag, ItemVersion
@@ -25,6 +26,9 @@ __all__ = [
     "BankItem",
     "Calibration",
     "Category",
+    "Drill",
+    "DrillTally",
+    "DrillTurn",
     "DuplicatePair",
     "FormItem",
     "ItemAnalysis",
@@ -32,6 +36,7 @@ __all__ = [
     "ItemStatistics",
     "ItemTag",
     "ItemVersion",
+    "OpenItem",
     "Proposal",
     "ProposalStep",
 ]
