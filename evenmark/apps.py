@@ -4,7 +4,10 @@ from django.apps import AppConfig
 from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 
+from evenmark.packages import refuse_hidden_packages
 from evenmark.wording import translate_with
+
+refuse_hidden_packages()
 
 
 class CoreConfig(AppConfig):
@@ -18,3 +21,5 @@ class CoreConfig(AppConfig):
         import_module("evenmark.checks")
         import_module("evenmark.admin")
         import_module("evenmark.desk")
+        import_module("evenmark.api.courses")
+        import_module("evenmark.api.reference")

@@ -1,7 +1,7 @@
 """Every app's pages: `path("evenmark/", include("evenmark.urls"))`."""
 
-from django.urls import path
+from django.urls import include, path
 
 from evenmark.admin.site import site
 
-urlpatterns = [path("", site.urls)]
+urlpatterns = [path("api/v1/", include("evenmark.api.urls")), path("", site.urls)]

@@ -1,8 +1,6 @@
 """The home page, and a course's own pages."""
 
 from django import forms
-from django.contrib.auth import get_user_model
-from django.core.exceptions import ObjectDoesNotExist
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
@@ -10,9 +8,10 @@ from django.utils.translation import gettext_lazy
 
 from evenmark.admin.pages import faults_as_messages, faults_shown_on, find, page_of, posted
 from evenmark.admin.site import site
+from evenmark.errors import InputError
 from evenmark.models import Course, Membership, Role, User
 from evenmark.services.access import scoped
-from evenmark.services.courses import create_course, rename_course, set_role
+from evenmark.services.courses import account_named, create_course, rename_course, set_role
 
 
 class CourseForm(forms.Form):
@@ -27,10 +26,9 @@ class MemberForm(forms.Form):
 
     def clean_user(self) -> User:
         try:
-            return get_user_model()._default_manager.get_by_natural_key(self.cleaned_data["user"])
-        except ObjectDoesNotExist:
-            why = _("No account has this username. Your administrator can make one.")
-            raise forms.ValidationError(why) from None
+            return account_named(self.cleaned_data["user"])
+        except InputError as error:
+            raise forms.ValidationError(str(error)) from None
 
 
 @site.page("", "index", "GET POST")

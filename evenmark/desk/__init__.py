@@ -1,5 +1,5 @@
 """The pages of everybody who is signed in. Importing a module registers its pages with the site."""
 
-from evenmark.desk import home
+from evenmark.desk import home, tokens
 
-__all__ = ["home"]
+__all__ = ["home", "tokens"]

@@ -1,5 +1,16 @@
 from evenmark.models.audit import AuditEntry, Record
 from evenmark.models.courses import Course, CourseRow, Membership, Role, User
 from evenmark.models.jobs import Job
+from evenmark.models.tokens import ApiToken
 
-__all__ = ["AuditEntry", "Course", "CourseRow", "Job", "Membership", "Record", "Role", "User"]
+__all__ = [
+    "ApiToken",
+    "AuditEntry",
+    "Course",
+    "CourseRow",
+    "Job",
+    "Membership",
+    "Record",
+    "Role",
+    "User",
+]

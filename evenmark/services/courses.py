@@ -1,5 +1,7 @@
 """Starting a course and giving people roles in it."""
 
+from django.contrib.auth import get_user_model
+from django.core.exceptions import ObjectDoesNotExist
 from django.db import transaction
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -30,6 +32,14 @@ def rename_course(course: Course, name: str, author: User) -> None:
     record(course, author, RENAMED, name, before=course.name)
     course.name = name
     course.save(update_fields=["name"])
+
+
+def account_named(username: str) -> User:
+    try:
+        return get_user_model()._default_manager.get_by_natural_key(username)
+    except ObjectDoesNotExist:
+        why = _("No account has this username. Your administrator can make one.")
+        raise InputError(why) from None
 
 
 @transaction.atomic

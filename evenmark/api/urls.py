@@ -1,0 +1,20 @@
+"""The API's addresses, from the routes that the apps have registered."""
+
+from django.urls import path, re_path
+from django.views.generic import RedirectView
+
+from evenmark.api import reference
+from evenmark.api.routes import NAMESPACE, api
+from evenmark.api.views import RouteView
+
+app_name = NAMESPACE
+
+_views = {place: RouteView.as_view(routes=routes) for place, routes in api.by_path().items()}
+
+urlpatterns = [
+    path("", RedirectView.as_view(pattern_name="evenmark:api_reference"), name="root"),
+    path("schema/", reference.schema, name="schema"),
+    path("swagger/<str:name>", reference.swagger_file, name="swagger_file"),
+    *(path(route.path, _views[route.path], name=route.name) for route in api.routes.values()),
+    re_path("", RouteView.as_view()),
+]
