@@ -1,9 +1,11 @@
 from evenmark.models.audit import AuditEntry, Record
 from evenmark.models.courses import Course, CourseRow, Membership, Role, User
 from evenmark.models.jobs import Job
+from evenmark.models.names import AccountName, shown_name
 from evenmark.models.tokens import ApiToken
 
 __all__ = [
+    "AccountName",
     "ApiToken",
     "AuditEntry",
     "Course",
@@ -13,4 +15,5 @@ __all__ = [
     "Record",
     "Role",
     "User",
+    "shown_name",
 ]

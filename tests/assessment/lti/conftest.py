@@ -1,0 +1,28 @@
+import pytest
+from django.core.cache import cache
+
+from tests.lms import rows
+from tests.lms.server import running_lms
+
+
+@pytest.fixture
+def lms():
+    cache.clear()
+    with running_lms() as running:
+        yield running
+
+
+@pytest.fixture
+def platform(lms, db):
+    return rows.admit(lms)
+
+
+@pytest.fixture
+def lms_course(lms):
+    return lms.add_course()
+
+
+@pytest.fixture
+def context(lms, platform, lms_course, course):
+    """The tie between `lms_course` and `course`."""
+    return rows.tie(lms, lms_course, course)
