@@ -26,7 +26,12 @@ def owned(model: type[Row], user: User) -> QuerySet[Row]:
 def may_teach(user: User) -> bool:
     """Whether the user may enter the instructors' pages, and start a course there.
 
-    A superuser may, so that there can be a first course, but sees only courses of their own.
+    So that there can be a first course, so may a superuser or whoever has the permission to add
+    one. They too see only courses of their own.
     """
-    is_superuser = user.is_active and getattr(user, "is_superuser", False)
-    return bool(is_superuser) or scoped(Course, user).exists()
+    return scoped(Course, user).exists() or has_permission(user, "evenmark_core.add_course")
+
+
+def has_permission(user: User, permission: str) -> bool:
+    """Django's own answer, where the project's user model has permissions at all."""
+    return bool(user.is_active and hasattr(user, "has_perm") and user.has_perm(permission))

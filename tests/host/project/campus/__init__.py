@@ -1,0 +1,1 @@
+"""A made-up host project, whose own choices differ from the standalone site's wherever they can."""
