@@ -79,7 +79,8 @@ def match_member(member: LtiMember, person: Person, author: User) -> None:
     for model in ROLES:
         exams = model.objects.filter(person=person).values("exam")
         for exam in Exam.objects.filter(pk__in=exams).order_by("pk"):
-            double = model.objects.filter(exam=exam, user=user)
+            own = model.objects.filter(exam=exam, user=user).values_list("pk", flat=True)
+            double = model.objects.filter(pk__in=list(own))
             if any(holdings(double)):
                 why = _("%(member)s has work or marks of their own in “%(exam)s”.")
                 raise InputError(why % {"member": member, "exam": exam})
