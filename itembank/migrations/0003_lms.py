@@ -113,6 +113,12 @@ class Migration(migrations.Migration):
                 ),
                 ("name", models.CharField(max_length=200)),
                 ("holds_items", models.BooleanField(default=True)),
+                ("asked", models.JSONField(default=dict)),
+                ("met", models.JSONField(default=dict)),
+                ("assembled_at", models.DateTimeField(null=True)),
+                ("knowledge", models.BinaryField(default=b"")),
+                ("shared", models.PositiveIntegerField(default=0)),
+                ("hurried", models.BooleanField(default=False)),
                 (
                     "bank",
                     models.ForeignKey(
@@ -121,10 +127,29 @@ class Migration(migrations.Migration):
                         to="evenmark_itembank.bank",
                     ),
                 ),
+                (
+                    "job",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="evenmark_core.job",
+                    ),
+                ),
             ],
             options={
-                "abstract": False,
+                "ordering": ["-pk"],
             },
+        ),
+        migrations.AddField(
+            model_name="bankexport",
+            name="assembly",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="exports",
+                to="evenmark_itembank.assembly",
+            ),
         ),
         migrations.CreateModel(
             name="Calibration",
@@ -273,6 +298,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("form", models.PositiveSmallIntegerField()),
+                ("version", models.PositiveIntegerField(default=1)),
                 ("pinned", models.BooleanField(default=False)),
                 (
                     "assembly",
@@ -292,7 +318,7 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "abstract": False,
+                "ordering": ["form", "pk"],
             },
         ),
         migrations.CreateModel(
@@ -371,6 +397,15 @@ class Migration(migrations.Migration):
             model_name="drill",
             constraint=models.UniqueConstraint(
                 models.F("bank"), models.F("user"), models.F("is_trial"), name="evenmark_one_drill"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="formitem",
+            constraint=models.UniqueConstraint(
+                models.F("assembly"),
+                models.F("form"),
+                models.F("item"),
+                name="evenmark_once_in_a_form",
             ),
         ),
     ]
