@@ -1,11 +1,9 @@
 #!/usr/bin/env python
 """Django's management commands, on the standalone site's settings."""
 
-import os
 import sys
 
-from django.core.management import execute_from_command_line
+from evenmark_site.cli import run_on_site
 
 if __name__ == "__main__":
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "evenmark_site.settings")
-    execute_from_command_line(sys.argv)
+    sys.exit(run_on_site(sys.argv))

@@ -4,7 +4,7 @@ import logging
 import threading
 from collections.abc import Callable
 
-from django.db import DatabaseError, connection, transaction
+from django.db import DatabaseError, InterfaceError, OperationalError, connection, transaction
 from django.db.models import QuerySet
 from django.db.models.functions import Now
 from django.utils import translation
@@ -84,11 +84,16 @@ def _work(job: Job, claim: QuerySet[Job]) -> None:
     heartbeat.start()
     try:
         save = KINDS[job.kind](job, heartbeat.report)
+        if connection.connection and not connection.in_atomic_block and not connection.is_usable():
+            connection.close()  # The database was restarted meanwhile. The result is still good.
         with transaction.atomic():
             if end_job(claim, Job.State.DONE):
                 save()
     except ClaimLost:
         logger.info("Job %s was cancelled or taken over.", job)
+    except (InterfaceError, OperationalError):
+        # A restart or a deadlock is no fault of the job's. It falls silent, and is sent again.
+        logger.exception("Job %s lost the database.", job)
     except InputError as error:
         end_job(claim, Job.State.FAILED, str(error))
     except TimeoutException:

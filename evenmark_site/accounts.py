@@ -4,7 +4,6 @@ Only its owner ever sets an account's address. An instructor who could would res
 """
 
 from collections.abc import Iterator
-from hashlib import sha256
 from typing import Any
 
 from django import forms
@@ -12,7 +11,6 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.forms import PasswordResetForm, UserCreationForm
 from django.contrib.auth.views import PasswordResetView
-from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
@@ -22,8 +20,8 @@ from evenmark.admin.pages import posted
 from evenmark.admin.site import site
 from evenmark.conf import can_send_mail, public_address, text_setting
 from evenmark.models import User
-
-RESETS_AN_HOUR = 3
+from evenmark_site.limits import may_send_reset
+from evenmark_site.passwords import ConfirmingForm
 
 
 def email_field() -> forms.EmailField:
@@ -52,38 +50,28 @@ class AccountForm(UserCreationForm):  # type: ignore[type-arg]
             del self.fields["email"]
 
 
-class EmailForm(forms.Form):
+class EmailForm(ConfirmingForm):
     email = email_field()
-    password = forms.CharField(
-        label=_("Your password"),
-        strip=False,
-        widget=forms.PasswordInput({"autocomplete": "current-password"}),
-    )
+    field_order = ["email"]
 
 
 @sensitive_post_parameters()
 @login_required
 def change_email(request: HttpRequest) -> HttpResponse:
     user: User = request.user
-    form = EmailForm(posted(request), initial={"email": user.email})
+    form = EmailForm(request, posted(request), initial={"email": user.email})
     if form.is_valid():
-        if user.check_password(form.cleaned_data["password"]):
-            user.email = form.cleaned_data["email"]
-            user.save(update_fields=["email"])
-            messages.success(request, _("Your e-mail address has been saved."))
-            return redirect("evenmark:index")
-        form.add_error("password", _("That is not your password."))
+        user.email = form.cleaned_data["email"]
+        user.save(update_fields=["email"])
+        messages.success(request, _("Your e-mail address has been saved."))
+        return redirect("evenmark:index")
     return site.render(request, "registration/email.html", _("E-mail address"), form=form)
 
 
 class LimitedResetForm(PasswordResetForm):
     def get_users(self, email: str) -> Iterator[Any]:
         """Past the limit the page answers as ever, so it never tells who has an account."""
-        key = f"evenmark.resets.{sha256(email.lower().encode()).hexdigest()}"
-        for user in super().get_users(email):
-            cache.add(key, 0, timeout=60 * 60)
-            if cache.incr(key) <= RESETS_AN_HOUR:
-                yield user
+        return (user for user in super().get_users(email) if may_send_reset(email))
 
 
 class ResetView(PasswordResetView):

@@ -3,9 +3,12 @@ from django.apps import AppConfig
 
 class SiteConfig(AppConfig):
     name = "evenmark_site"
+    default_auto_field = "django.db.models.BigAutoField"
 
     def ready(self) -> None:
         from evenmark.admin.site import site
         from evenmark_site.accounts import AccountForm
+        from evenmark_site.passwords import ChangePasswordForm
 
         site.account_form = AccountForm
+        site.password_form = ChangePasswordForm

@@ -14,7 +14,7 @@ FILE_COMMANDS = {
     "organize": "itembank.commands.organize",
     "convert": "itembank.commands.convert",
 }
-INTERRUPTED = 130
+BAD_INPUT, INTERRUPTED = 2, 130
 
 HELP = """\
 usage: evenmark COMMAND [options]
@@ -27,8 +27,12 @@ commands:
   organize  sort a file of questions into a named tree, and find its duplicates
   convert   write a file of questions in another format
   serve     run the site and its worker
+  worker    run only the worker, as on a second machine
   demo      run the site on a sample course
   adduser   add someone who can sign in to the site
+  unlock    let someone sign in after too many wrong passwords
+  backup    write all the site's data to one file
+  restore   read such a file back
   help      list the site's other commands, such as migrate and changepassword
 
 `evenmark COMMAND --help` gives a command's options."""
@@ -49,13 +53,28 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         if command in FILE_COMMANDS:
             return _run_on_files(FILE_COMMANDS[command], rest)
-        os.environ.setdefault("DJANGO_SETTINGS_MODULE", "evenmark_site.settings")
-        from django.core.management import execute_from_command_line
-
-        execute_from_command_line(["evenmark", command, *rest])
+        return run_on_site(["evenmark", command, *rest])
     except KeyboardInterrupt:
         print("\nevenmark: interrupted.", file=sys.stderr)
         return INTERRUPTED
+
+
+def run_on_site(arguments: list[str]) -> int:
+    """Run one of Django's commands. A wrong setting, or a database that is away, is one line."""
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "evenmark_site.settings")
+    from django.core.management import execute_from_command_line
+    from django.db import OperationalError
+
+    from evenmark.errors import InputError
+
+    try:
+        execute_from_command_line(arguments)
+    except (InputError, OperationalError) as error:
+        if "--traceback" in arguments:
+            raise
+        lead = "" if isinstance(error, InputError) else "The database cannot be used: "
+        print(f"evenmark: {lead}{' '.join(str(error).split())}", file=sys.stderr)
+        return BAD_INPUT
     return 0
 
 

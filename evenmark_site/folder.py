@@ -8,6 +8,10 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
+from evenmark.errors import InputError
+
+KEY_FILE = "secret_key"
+
 
 def data_folder(demo: bool) -> Path:
     """The user's data folder or $EVENMARK_DATA_DIR, made private to them if it is new."""
@@ -15,7 +19,10 @@ def data_folder(demo: bool) -> Path:
     folder = Path(chosen).expanduser().resolve() if chosen else user_data_path("evenmark")
     if demo:
         folder /= "demo"
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with suppress(OSError):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if not (os.access(folder, os.W_OK | os.X_OK) and folder.is_dir()):
+        raise InputError(f"{folder} is not a folder that you can write to. Set EVENMARK_DATA_DIR.")
     return folder
 
 

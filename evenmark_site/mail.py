@@ -3,7 +3,7 @@
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
-from django.core.exceptions import ImproperlyConfigured
+from evenmark.errors import InputError
 
 PORTS = {"smtp+tls": 587, "smtps": 465, "smtp": 25}
 EXAMPLE = "smtp+tls://user:password@mail.example.edu?from=marks@example.edu"
@@ -26,12 +26,12 @@ def mail_server(address: str) -> MailServer:
         parts = urlsplit(address)
         port = parts.port or PORTS[parts.scheme]
     except (ValueError, KeyError):
-        raise ImproperlyConfigured(f"EVENMARK_MAIL is not an SMTP address. {advice}") from None
+        raise InputError(f"EVENMARK_MAIL is not an SMTP address. {advice}") from None
     user, password = unquote(parts.username or ""), unquote(parts.password or "")
     sender = unquote(parts.query.removeprefix("from=")) or user
     if parts.scheme not in PORTS or not parts.hostname or "@" not in sender:
-        raise ImproperlyConfigured(f"EVENMARK_MAIL needs a server and a sender. {advice}")
+        raise InputError(f"EVENMARK_MAIL needs a server and a sender. {advice}")
     if password and parts.scheme == "smtp":
-        raise ImproperlyConfigured(f"EVENMARK_MAIL would send its password in the clear. {advice}")
+        raise InputError(f"EVENMARK_MAIL would send its password in the clear. {advice}")
     secure = (parts.scheme == "smtp+tls", parts.scheme == "smtps")
     return MailServer(parts.hostname, port, user, password, *secure, sender)

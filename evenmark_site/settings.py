@@ -1,6 +1,5 @@
-"""The standalone site's settings. docs/architecture.md lists the environment variables."""
+"""The standalone site's settings. docs/admin/running.md lists the environment variables."""
 
-import os
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -10,51 +9,52 @@ from django.http.request import split_domain_port
 
 from evenmark import wording
 from evenmark.conf import DEFAULTS
-from evenmark_site.folder import data_folder, kept_secret
+from evenmark_site import environment, stores
+from evenmark_site.folder import KEY_FILE, data_folder, kept_secret
 from evenmark_site.mail import mail_server
 
+environment.refuse_misspellings(DEFAULTS)
+
 PACKAGE_DIR = Path(__file__).resolve().parent
-IS_DEMO = os.environ.get("EVENMARK_DEMO") == "1"
+IS_DEMO = environment.switch("DEMO")
 DATA_DIR = data_folder(IS_DEMO)
 
 EVENMARK: dict[str, Any] = {
-    name: float(os.environ[f"EVENMARK_{name}"])
-    for name in DEFAULTS
-    if f"EVENMARK_{name}" in os.environ
+    name: environment.number(name) for name in DEFAULTS if environment.text(name)
 }
 
-SECRET_KEY = os.environ.get("EVENMARK_SECRET_KEY") or kept_secret(DATA_DIR / "secret_key")
-DEBUG = os.environ.get("EVENMARK_DEBUG") == "1"
+SECRET_KEY = environment.text("SECRET_KEY") or kept_secret(DATA_DIR / KEY_FILE)
+DEBUG = environment.switch("DEBUG")
 
 # Where other people reach the site, if they do: "https://marks.example.edu".
-PUBLIC_URL = os.environ.get("EVENMARK_URL", "").rstrip("/")
+PUBLIC_URL = environment.origin("URL")
 _public = urlsplit(PUBLIC_URL)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if _public.netloc:
     ALLOWED_HOSTS.append(split_domain_port(_public.netloc)[0])
-    CSRF_TRUSTED_ORIGINS = [f"{_public.scheme}://{_public.netloc}"]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = _public.scheme == "https"
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+_is_https = _public.scheme == "https"
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = _is_https
+SECURE_SSL_REDIRECT, SECURE_SSL_HOST = _is_https, _public.netloc or None
+SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60 if _is_https else 0
+# HSTS for subdomains, and preloading, bind other sites too: only the domain's owner can choose.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+# The server speaks no TLS, so an https address proves that there is a proxy.
+TRUSTED_PROXIES = environment.networks("PROXY", "127.0.0.1,::1" if _is_https else "")
 # Cookies ignore the port, so the usual names would clash with other Django sites on localhost.
 SESSION_COOKIE_NAME = "evenmark_session"
 CSRF_COOKIE_NAME = "evenmark_csrf"
 LANGUAGE_COOKIE_NAME = "evenmark_language"
 EVENMARK["URL"] = PUBLIC_URL
 
-if os.environ.get("EVENMARK_MAIL"):
-    _mail = mail_server(os.environ["EVENMARK_MAIL"])
+if environment.text("MAIL"):
+    _mail = mail_server(environment.text("MAIL"))
     EMAIL_HOST, EMAIL_PORT = _mail.host, _mail.port
     EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = _mail.user, _mail.password
     EMAIL_USE_TLS, EMAIL_USE_SSL = _mail.starts_tls, _mail.is_tls
     EVENMARK["MAIL_FROM"] = _mail.sender
 EMAIL_TIMEOUT = 30
 PASSWORD_RESET_TIMEOUT = 2 * 60 * 60
-# Counts the reset messages to each address. The default would forget all but 300.
-CACHES = {
-    "default": {
-        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
-        "OPTIONS": {"MAX_ENTRIES": 100_000},
-    }
-}
 
 INSTALLED_APPS = [
     "evenmark_site",
@@ -73,8 +73,10 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "evenmark_site.health.Health",
+    "evenmark_site.proxy.behind_proxy",
     "django.middleware.security.SecurityMiddleware",
-    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "evenmark_site.static_files.StaticFiles",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
@@ -127,26 +129,34 @@ TEMPLATES = [
 DATA_UPLOAD_MAX_NUMBER_FILES = 500
 
 STATIC_URL = "/static/"
+STORAGES = {
+    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "staticfiles": {"BACKEND": "evenmark_site.static_files.VersionedStorage"},
+}
 WHITENOISE_USE_FINDERS = True
+WHITENOISE_AUTOREFRESH = DEBUG
+WHITENOISE_IMMUTABLE_FILE_TEST = r"^/static/v[0-9a-f]{12}/"
+WHITENOISE_MAX_AGE = 0
 
-DATABASES = {
-    "default": {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": DATA_DIR / "evenmark.sqlite3",
-        # Readers never wait, and writers queue for the lock before they read anything.
-        "OPTIONS": {
-            "init_command": "PRAGMA journal_mode=WAL",
-            "transaction_mode": "IMMEDIATE",
-            "timeout": 300,
-        },
-    }
+# The demo's made-up people and printed password must never reach a real site's stores.
+_database_url = "" if IS_DEMO else environment.text("DATABASE_URL")
+_redis_url = "" if IS_DEMO else environment.text("REDIS_URL")
+DATABASES = {"default": stores.database(_database_url, DATA_DIR)}
+DATA_PLACE = f"the database {DATABASES['default']['NAME']}" if _database_url else str(DATA_DIR)
+CACHES = {
+    "default": stores.cache(_redis_url, _database_url, DATA_DIR),
+    "process": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
 }
 
 _time_limit = int((DEFAULTS | EVENMARK)["JOB_TIME_LIMIT_SECONDS"])
 Q_CLUSTER = {
     "name": "evenmark",
-    "orm": "default",
-    "workers": int(os.environ.get("EVENMARK_WORKERS", "2")),
+    **stores.broker(_redis_url),
+    "workers": environment.count("WORKERS", 2),
+    # A busy machine should leave jobs in the queue for an idle one.
+    "queue_limit": 1,
+    # Its statistics, written twice a second, are not worth sharing.
+    "cache": "process",
     "timeout": _time_limit,
     "retry": _time_limit + 60,
     "max_attempts": 1,
@@ -168,7 +178,7 @@ LANGUAGE_CODE = "en"
 LANGUAGES = list(wording.LANGUAGES.items())
 LANGUAGE_COOKIE_AGE = 365 * 24 * 60 * 60
 LANGUAGE_COOKIE_SAMESITE = "Lax"
-TIME_ZONE = os.environ.get("EVENMARK_TIME_ZONE", "UTC")
+TIME_ZONE = environment.time_zone("TIME_ZONE")
 
 # Django's default prints nothing once debug is off.
 LOGGING = {

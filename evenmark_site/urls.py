@@ -1,9 +1,10 @@
-from django.contrib.auth.views import LoginView, PasswordResetConfirmView
+from django.contrib.auth.views import PasswordResetConfirmView
 from django.urls import include, path, reverse_lazy
 from django.views.generic import TemplateView
 from django.views.i18n import set_language
 
 from evenmark_site.accounts import ResetView, change_email
+from evenmark_site.passwords import SignInView
 from evenmark_site.welcome import welcome
 
 reset_sent = TemplateView.as_view(template_name="registration/reset_sent.html")
@@ -14,7 +15,7 @@ new_password = PasswordResetConfirmView.as_view(
 )
 
 urlpatterns = [
-    path("sign-in/", LoginView.as_view(), name="login"),
+    path("sign-in/", SignInView.as_view(), name="login"),
     path("language/", set_language, name="set_language"),
     path("welcome/<str:token>/", welcome, name="welcome"),
     path("account/e-mail/", change_email, name="change_email"),

@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from evenmark.admin.pages import posted
 from evenmark.services.courses import create_course
 from evenmark_site.accounts import AccountForm
+from evenmark_site.limits import remember_browser
 
 
 class WelcomeForm(AccountForm):
@@ -32,5 +33,7 @@ def welcome(request: HttpRequest, token: str) -> HttpResponse:
     if form.is_valid():
         user = form.save()
         login(request, user)
-        return redirect(create_course(form.cleaned_data["course"], user))
+        response = redirect(create_course(form.cleaned_data["course"], user))
+        remember_browser(request, response, user.get_username())
+        return response
     return render(request, "registration/welcome.html", {"form": form})

@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+from django.core.cache import cache
 
 from evenmark.services.courses import create_course
 from tests import factories
@@ -14,6 +15,22 @@ def pytest_addoption(parser):
         action="store_true",
         help="Fail any test that skips, unless it is for want of ../shared and that is absent.",
     )
+    parser.addoption(
+        "--database-only",
+        action="store_true",
+        help="Run only the tests that use the tests' database, as for a pass on another kind.",
+    )
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--database-only"):
+        config.hook.pytest_deselected(items=[each for each in items if not uses_database(each)])
+        items[:] = filter(uses_database, items)
+
+
+def uses_database(item):
+    marked = item.get_closest_marker("django_db")
+    return marked or {"django_db_setup", "live_server"} & set(item.fixturenames)
 
 
 def refuse_skip(report, config):
@@ -39,6 +56,12 @@ def pytest_make_collect_report(collector):
 def one_csrf_token(monkeypatch):
     """A random one, on every page, now and then spells a word that a test for leaks looks for."""
     monkeypatch.setattr("django.middleware.csrf._get_new_csrf_string", lambda: "a" * 32)
+
+
+@pytest.fixture(autouse=True)
+def empty_cache():
+    """No transaction rolls it back. On Redis, this empties the queue too."""
+    cache.clear()
 
 
 @pytest.fixture(scope="session")

@@ -50,6 +50,8 @@ class InstructorSite(AdminSite):
     final_catch_all_view = False
     account_form: type[ModelForm[Any]] | None = None
     """Makes an account for somebody who is invited. Without it they are only asked to sign in."""
+    password_form: Callable[[HttpRequest, Any], Any] | None = None
+    """Made from the request and its data, in place of Django's form for changing a password."""
 
     def __init__(self, name: str) -> None:
         super().__init__(name)

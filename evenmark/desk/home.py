@@ -30,7 +30,9 @@ def desk(request: HttpRequest) -> HttpResponse:
 @sensitive_post_parameters()
 def change_password(request: HttpRequest) -> HttpResponse:
     user: User = request.user
-    form = PasswordChangeForm(user, posted(request))
+    data = posted(request)
+    own_form = site.password_form
+    form = own_form(request, data) if own_form else PasswordChangeForm(user, data)
     if form.is_valid():
         update_session_auth_hash(request, form.save())
         messages.success(request, _("Your password has been changed."))

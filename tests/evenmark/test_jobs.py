@@ -6,7 +6,9 @@ import pytest
 from django.db import connection, transaction
 from django.utils import timezone, translation
 from django_q.exceptions import TimeoutException
-from django_q.models import OrmQ, Schedule
+from django_q.brokers import get_broker
+from django_q.models import Schedule
+from django_q.signing import SignedPackage
 
 from evenmark import tasks
 from evenmark.errors import InputError
@@ -108,7 +110,8 @@ def test_lost_message_is_sent_again_but_not_at_every_look(job, django_capture_on
     with django_capture_on_commit_callbacks(execute=True):
         recover_jobs()
         recover_jobs()
-    assert [message.args() for message in OrmQ.objects.all()] == [(job.pk,)]
+    assert get_broker().queue_size() == 1
+    assert SignedPackage.loads(get_broker().dequeue()[0][1])["args"] == (job.pk,)
 
 
 def test_job_with_a_heartbeat_is_left_alone(job):

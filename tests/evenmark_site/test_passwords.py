@@ -1,10 +1,9 @@
 import re
 
 import pytest
-from django.core.cache import cache
-from django.core.exceptions import ImproperlyConfigured
 
 from evenmark.checks import check_setup
+from evenmark.errors import InputError
 from evenmark_site.mail import mail_server
 from evenmark_site.management.commands.serve import largest_request
 from tests import factories
@@ -16,7 +15,6 @@ NEW = {"new_password1": "pear-tree-7", "new_password2": "pear-tree-7"}
 @pytest.fixture
 def ann(db, settings):
     settings.EVENMARK = {"URL": "https://marks.example.edu", "MAIL_FROM": "marks@example.edu"}
-    cache.clear()
     return factories.user("ann", email="ann@example.edu", password="plum-tree-9")
 
 
@@ -78,7 +76,7 @@ def test_mail_server_is_one_address(address, server):
     ],
 )
 def test_wrong_mail_address_is_refused_without_its_password(address):
-    with pytest.raises(ImproperlyConfigured, match="EVENMARK_MAIL") as refusal:
+    with pytest.raises(InputError, match="EVENMARK_MAIL") as refusal:
         mail_server(address)
     assert "secret" not in str(refusal.value)
 

@@ -1,10 +1,9 @@
-import signal
 import socket
-from contextlib import suppress
+from contextlib import nullcontext
 from typing import Any
 
 from django.conf import settings
-from django.core.management import BaseCommand, CommandError, CommandParser, call_command
+from django.core.management import BaseCommand, CommandError, CommandParser
 from django.core.wsgi import get_wsgi_application
 from django.db import connections
 from django.urls import reverse
@@ -12,6 +11,7 @@ from waitress.server import create_server
 
 from evenmark.conf import setting
 from evenmark.tables.limits import MEGABYTE
+from evenmark_site.starting import site_running
 from evenmark_site.supervisor import worker_running
 from evenmark_site.welcome import welcome_token
 
@@ -28,13 +28,12 @@ class Command(BaseCommand):
         parser.add_argument(
             "--port", type=int, help="By default the first free one from 8000; 0 takes any."
         )
+        parser.add_argument(
+            "--no-worker", action="store_true", help="Leave jobs to `evenmark worker`."
+        )
 
     def handle(self, *args: Any, host: str, port: int | None, **options: Any) -> None:
-        # A shell starts a background command with Ctrl-C ignored, so ask for it too.
-        for stop in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(stop, signal.default_int_handler)
-        with _listen(host, port) as listener, suppress(KeyboardInterrupt):
-            call_command("migrate", interactive=False, verbosity=0)
+        with _listen(host, port) as listener, site_running():
             address = settings.PUBLIC_URL or _local_address(listener)
             advice = self.prepare(address)
             connections.close_all()
@@ -43,10 +42,12 @@ class Command(BaseCommand):
                 sockets=[listener],
                 threads=8,
                 max_request_body_size=largest_request(),
+                # `behind_proxy` sees to them, since waitress can trust only one address.
+                clear_untrusted_proxy_headers=False,
             )
-            with worker_running():
+            with nullcontext() if options["no_worker"] else worker_running():
                 self.stdout.write(f"Evenmark is running at {address}/\n{advice}")
-                self.stdout.write(f"Its data is in {settings.DATA_DIR}. Press Ctrl-C to stop.")
+                self.stdout.write(f"Its data is in {settings.DATA_PLACE}. Press Ctrl-C to stop.")
                 self.stdout.flush()
                 server.run()
 

@@ -27,7 +27,8 @@ def worlds(furnished, django_db_blocker):
         for table, rows in tables.items():
             if rows:
                 places = ", ".join(["%s"] * len(rows[0]))
-                cursor.executemany(f'INSERT OR IGNORE INTO "{table}" VALUES ({places})', rows)
+                insert = f'INSERT INTO "{table}" VALUES ({places}) ON CONFLICT DO NOTHING'
+                cursor.executemany(insert, rows)
         yield made
 
 

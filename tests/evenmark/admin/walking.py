@@ -8,6 +8,7 @@ from django.apps import apps
 from django.db import connection, transaction
 
 from evenmark.admin.site import site
+from evenmark_site.backups.rows import set_last_id
 from tests.factories import url
 
 SECRET, OWN = "hush", "mine"
@@ -15,6 +16,7 @@ SECRET_IDS, OWN_IDS = 700_000, 800_000
 """Where each course's ids start, so that a number anywhere shows whose row it is."""
 
 MODELS = [model for model in apps.get_models() if model._meta.app_label.startswith("evenmark_")]
+MODELS = [model for model in MODELS if model._meta.app_label != "evenmark_site"]
 PAGES = [each for each in site.get_urls() if each.name not in ("login", "logout")]
 DESK = [each for each in PAGES if str(each.pattern).startswith("my/")]
 PUBLIC = [each for each in PAGES if each.name == "invitation"]
@@ -87,7 +89,5 @@ def undone():
 
 
 def start_ids_at(first):
-    with connection.cursor() as cursor:
-        cursor.execute("DELETE FROM sqlite_sequence")
-        for table in connection.introspection.table_names():
-            cursor.execute("INSERT INTO sqlite_sequence VALUES (%s, %s)", [table, first])
+    for model in apps.get_models(include_auto_created=True):
+        set_last_id(model, first)
