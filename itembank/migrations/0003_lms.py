@@ -14,6 +14,26 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="ItemRuling",
+            fields=[
+                (
+                    "item",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="ruling",
+                        serialize=False,
+                        to="evenmark_itembank.bankitem",
+                    ),
+                ),
+                ("key_is_right", models.BooleanField(default=False)),
+                ("reworded", models.JSONField(default=list)),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="ItemStatistics",
             fields=[
                 (
@@ -28,11 +48,14 @@ class Migration(migrations.Migration):
                 ),
                 ("answers", models.PositiveIntegerField()),
                 ("share_right", models.FloatField()),
-                ("difficulty", models.FloatField()),
-                ("difficulty_sd", models.FloatField()),
-                ("discrimination", models.FloatField()),
-                ("discrimination_sd", models.FloatField()),
+                ("difficulty", models.FloatField(null=True)),
+                ("difficulty_sd", models.FloatField(null=True)),
+                ("discrimination", models.FloatField(null=True)),
+                ("discrimination_sd", models.FloatField(null=True)),
                 ("key_looks_wrong", models.BooleanField(default=False)),
+                ("likelier", models.TextField(blank=True)),
+                ("group", models.PositiveIntegerField(default=1)),
+                ("bands", models.JSONField(default=dict)),
             ],
             options={
                 "abstract": False,
