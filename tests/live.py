@@ -63,11 +63,11 @@ class Server:
 
 
 @contextmanager
-def running(folder, command="serve", **variables):
+def running(folder, command="serve", *, python=sys.executable, **variables):
     log = folder / "server.log"
     with log.open("w") as output:
         process = subprocess.Popen(
-            [sys.executable, "-m", "evenmark_site.cli", command, "--port", "0"],
+            [python, "-m", "evenmark_site.cli", command, "--port", "0"],
             cwd=folder,
             env=site_environment(folder, **variables),
             stdout=output,
