@@ -1,4 +1,4 @@
-"""Writing and editing an item, with a preview that follows the typing."""
+"""Writing and editing an item, with a preview and help that follow the typing."""
 
 from dataclasses import replace
 
@@ -16,6 +16,7 @@ from itembank.admin.display import shown, stored_images
 from itembank.admin.files import IMAGE_TYPES
 from itembank.admin.item_forms import TRUE_FALSE, ItemForm, check_answers, choice_forms, edited_item
 from itembank.admin.shell import CategoryField, bank_page
+from itembank.admin.writing import writing_help
 from itembank.content import digest_of
 from itembank.items import Item, ItemType
 from itembank.markup import image_link
@@ -73,6 +74,8 @@ def _edit(
     if data is not None:
         is_valid = all([form.is_valid(), rows.is_valid()])
         item = with_added_images(bank, edited_item(before, form, rows))
+        if "help" in data:
+            return writing_help(request, bank, row, item)
         if is_valid and "HX-Request" not in request.headers:
             with faults_shown_on(form):
                 if not row or (item.choices, item.multiple) != (before.choices, before.multiple):

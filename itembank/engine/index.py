@@ -90,6 +90,13 @@ class Index:
         found = zip(*self._best(scores * (scores >= least), count), strict=True)
         return [Neighbour(self.ids[row], float(score), bool(worded[row])) for row, score in found]
 
+    def closest(
+        self, analysis: Analysis, count: int, without: str | None = None
+    ) -> list[Neighbour]:
+        """By direct likeness alone, which is quicker than `neighbours` and names no matches."""
+        found = zip(*self._best(self._scores(self._vector(analysis)), count, without), strict=True)
+        return [Neighbour(self.ids[row], float(score), False) for row, score in found]
+
     def duplicates(
         self,
         analysis: Analysis,

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itembank.models import Bank, DuplicatePair
 from itembank.services.analyses import kept_analyses
 from itembank.services.banks import batches
-from itembank.services.similar import _indexes
+from itembank.services.similar import indexes_of
 
 
 def same_knowledge(bank: Bank, items: Iterable[int]) -> dict[int, list[int]]:
@@ -15,7 +15,7 @@ def same_knowledge(bank: Bank, items: Iterable[int]) -> dict[int, list[int]]:
     ask about a few. An item that is not yet indexed has only its known duplicates.
     """
     found = duplicates_of(bank, items)
-    for index in _indexes(Bank.objects.filter(pk=bank.pk)):
+    for index in indexes_of(Bank.objects.filter(pk=bank.pk)):
         for item, analysis in kept_analyses(found).items():
             near = index.neighbours(analysis, without=str(item))
             matches = [int(each.id) for each in near if each.match]

@@ -55,15 +55,18 @@ def search_items(text: str, banks: QuerySet[Bank]) -> list[Hit]:
 def _nearest(
     banks: QuerySet[Bank], ask: Callable[[Index], list[Neighbour]], count: int = SHOWN
 ) -> list[Hit]:
-    found = [each for index in _indexes(banks) for each in ask(index) if each.similarity > 0]
-    best = sorted(found, key=lambda each: -each.similarity)[: 2 * count]
+    found = [each for index in indexes_of(banks) for each in ask(index) if each.similarity > 0]
+    return hits_of(sorted(found, key=lambda each: -each.similarity)[: 2 * count], banks)[:count]
+
+
+def hits_of(found: list[Neighbour], banks: QuerySet[Bank]) -> list[Hit]:
+    """Without any that has been retired since its index was made."""
     rows = BankItem.objects.filter(bank__in=banks).exclude(state=BankItem.State.RETIRED)
-    items = rows.select_related("bank", "category").in_bulk([int(each.id) for each in best])
-    hits = [Hit(items[int(n.id)], n.similarity, n.match) for n in best if int(n.id) in items]
-    return hits[:count]
+    items = rows.select_related("bank", "category").in_bulk([int(each.id) for each in found])
+    return [Hit(items[int(n.id)], n.similarity, n.match) for n in found if int(n.id) in items]
 
 
-def _indexes(banks: QuerySet[Bank]) -> list[Index]:
+def indexes_of(banks: QuerySet[Bank]) -> list[Index]:
     stored = BankIndex.objects.filter(bank__in=banks)
     stamps = dict(stored.values_list("bank", "stamp"))
     with _cache_lock:

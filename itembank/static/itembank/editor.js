@@ -34,10 +34,21 @@ picker.addEventListener("change", async () => {
   if (link) insert(`<img src="${link}" alt="|">`);
 });
 
-document.getElementById("add-choice")?.addEventListener("click", () => {
+// Returns the new row's box for the answer.
+function addChoice() {
   const total = editor.elements["choice-TOTAL_FORMS"];
   const row = document.getElementById("blank-choice").innerHTML.replaceAll("__prefix__", total.value++);
   const choices = document.getElementById("choices");
   choices.insertAdjacentHTML("beforeend", row);
-  choices.lastElementChild.querySelector("textarea").focus();
+  return choices.lastElementChild.querySelector("textarea");
+}
+
+document.getElementById("add-choice")?.addEventListener("click", () => addChoice().focus());
+
+// An offered choice goes into a row that has nothing in it, least of all a credit.
+editor.addEventListener("offered", ({ detail: text }) => {
+  const isBlank = (row) => [...row.querySelectorAll("textarea, input")].every((each) => !each.value.trim());
+  const blank = [...editor.querySelectorAll(".choice-row")].find(isBlank);
+  (blank?.querySelector("textarea") ?? addChoice()).value = text;
+  editor.dispatchEvent(new Event("input"));
 });
