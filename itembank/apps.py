@@ -12,4 +12,5 @@ class ItemBankConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("itembank.admin")
+        import_module("itembank.desk")
         import_module("itembank.tasks")

@@ -3,6 +3,7 @@
 from itembank.admin import (
     banks,
     categories,
+    drills,
     editor,
     exports,
     files,
@@ -17,6 +18,7 @@ from itembank.admin import (
 __all__ = [
     "banks",
     "categories",
+    "drills",
     "editor",
     "exports",
     "files",

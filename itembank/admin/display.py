@@ -30,9 +30,13 @@ class Shown:
     feedback: SafeString
 
 
+def safe_html(html: str, image_url: Callable[[str], str]) -> SafeString:
+    return mark_safe(with_maths(sanitised(html, image_url)) if html else "")
+
+
 def shown(item: Item, image_url: Callable[[str], str]) -> Shown:
     def safe(html: str) -> SafeString:
-        return mark_safe(with_maths(sanitised(html, image_url)) if html else "")
+        return safe_html(html, image_url)
 
     text = escape if item.type in TYPED_ANSWERS else safe
     choices = [
@@ -57,8 +61,11 @@ def stored_images(bank_id: int, digests: Mapping[str, str]) -> Callable[[str], s
     def address(name: str) -> str:
         if name not in digests:
             return "data:,"
-        extension = name.rpartition(".")[2].lower()
-        kind = extension if extension.isascii() and extension.isalnum() else "bin"
-        return reverse("evenmark:item_file", args=[bank_id, digests[name], kind])
+        return reverse("evenmark:item_file", args=[bank_id, digests[name], extension_of(name)])
 
     return address
+
+
+def extension_of(name: str) -> str:
+    _, dot, extension = name.lower().rpartition(".")
+    return extension if dot and extension.isascii() and extension.isalnum() else "bin"

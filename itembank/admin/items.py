@@ -9,6 +9,7 @@ from evenmark.admin.pages import faults_as_messages, find, page_of
 from evenmark.admin.site import site
 from evenmark.services.access import scoped
 from itembank.admin.display import shown_content
+from itembank.admin.drills import DRILL_ACTIONS, drill_state, open_or_close
 from itembank.admin.shell import bank_page
 from itembank.models import Bank, BankItem, ItemVersion
 from itembank.services.categories import category_tree
@@ -25,6 +26,8 @@ def item_page(request: HttpRequest, item_id: int) -> HttpResponse:
         action = request.POST.get("action")
         if action in BankItem.State.values:
             set_state(bank, bank.items.filter(pk=item.pk), BankItem.State(action), request.user)
+        elif action in DRILL_ACTIONS:
+            open_or_close(request, bank, bank.items.filter(pk=item.pk), action)
         elif action == "file":
             take_suggestions(bank, suggestions(bank).filter(pk=item.pk), request.user)
         return redirect(item)
@@ -43,6 +46,7 @@ def item_page(request: HttpRequest, item_id: int) -> HttpResponse:
         suggested=tree.label(item.suggested_category_id),
         hits=similar_items(item, banks if everywhere else banks.filter(pk=bank.pk)),
         everywhere=everywhere,
+        drill_state=drill_state(item),
     )
 
 

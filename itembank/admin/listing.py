@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy, ngettext
 from evenmark.admin.pages import faults_as_messages, find, page_of, search_text
 from evenmark.admin.site import site
 from evenmark.services.access import scoped
+from itembank.admin.drills import DRILL_ACTIONS, open_or_close
 from itembank.admin.shell import CategoryField, bank_tab, chosen_items, cleaned
 from itembank.content import folded
 from itembank.models import Bank, BankItem, ItemTag
@@ -39,6 +40,15 @@ class FilterForm(forms.Form):
         choices=[("", gettext_lazy("Any type")), *TYPE_LABELS.items()],
     )
     tag = forms.ChoiceField(label=gettext_lazy("Tag"), required=False)
+    drill = forms.ChoiceField(
+        label=gettext_lazy("Student practice"),
+        required=False,
+        choices=[
+            ("", gettext_lazy("Open or closed")),
+            ("open", gettext_lazy("Open for practice")),
+            ("closed", gettext_lazy("Closed to practice")),
+        ],
+    )
     everywhere = forms.BooleanField(label=gettext_lazy("Search all my banks"), required=False)
 
     def __init__(self, data: Any, bank: Bank, tree: Outline) -> None:
@@ -65,6 +75,8 @@ class FilterForm(forms.Form):
             items = items.filter(category=None)
         elif asked["category"]:
             items = items.filter(category__in=list(self.tree.walk(int(asked["category"]))))
+        if asked["drill"]:
+            items = items.filter(opening__isnull=asked["drill"] == "closed")
         lookups = {"state": asked["state"], "type": asked["type"], "tags__name": asked["tag"]}
         items = items.filter(**{name: value for name, value in lookups.items() if value})
         return items if asked["state"] else items.exclude(state=BankItem.State.RETIRED)
@@ -91,6 +103,7 @@ def items_page(request: HttpRequest, bank_id: int) -> HttpResponse:
         with faults_as_messages(request):
             _change(request, bank, items.filter(bank=bank))
         return redirect(request.get_full_path())
+    items = items.select_related("opening")
     page = page_of(request, items.select_related("bank", "category").defer("search_text"))
     hits = search_items(text, banks) if text and page.number == 1 else []
     found = [hit.item.pk for hit in hits]
@@ -116,6 +129,9 @@ def _change(request: HttpRequest, bank: Bank, listed: QuerySet[BankItem]) -> Non
     if "whole_list" not in request.POST:
         listed = bank.items.filter(pk__in=chosen_items(request))
     action = request.POST.get("action")
+    if action in DRILL_ACTIONS:
+        open_or_close(request, bank, listed, action)
+        return
     if action in BankItem.State.values:
         count = set_state(bank, listed, BankItem.State(action), request.user)
     else:

@@ -1,6 +1,7 @@
 """Students' practice on a bank's items. It is a drill here, since raters have practice scripts."""
 
 import secrets
+from typing import Literal
 
 from django.conf import settings
 from django.db import models
@@ -9,6 +10,8 @@ from django.urls import reverse
 from evenmark.models import CourseRow
 from itembank.models.banks import Bank, Category
 from itembank.models.items import BankItem
+
+Verdict = Literal["right", "partly_right", "wrong", "not_answered"]
 
 
 def new_salt() -> str:
@@ -78,6 +81,12 @@ class DrillTurn(CourseRow):
 
     def get_absolute_url(self) -> str:
         return reverse("evenmark:drill_turn", args=[self.pk])
+
+    @property
+    def verdict(self) -> Verdict:
+        if not (self.matched or self.typed):
+            return "not_answered"
+        return "right" if self.credit == 1 else "partly_right" if self.credit else "wrong"
 
 
 class DrillTally(CourseRow):
