@@ -9,6 +9,7 @@ from itembank.models.statistics import (
     AnswerImport,
     AnswerUpload,
     Calibration,
+    ItemRuling,
     ItemStatistics,
 )
 from itembank.models.transfers import BankExport, BankImport
@@ -33,6 +34,7 @@ __all__ = [
     "FormItem",
     "ItemAnalysis",
     "ItemFile",
+    "ItemRuling",
     "ItemStatistics",
     "ItemTag",
     "ItemVersion",

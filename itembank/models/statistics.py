@@ -1,11 +1,15 @@
 """Students' answers, and what they show of the items."""
 
+from typing import Self
+
 from django.db import models
 from django.urls import reverse
 
 from evenmark.models import CourseRow, Job, Record
 from itembank.models.banks import Bank
 from itembank.models.items import BankItem
+
+ENOUGH_ANSWERS = 20
 
 
 class AnswerUpload(CourseRow):
@@ -94,6 +98,12 @@ class Calibration(CourseRow):
         return str(self.bank)
 
 
+class ItemStatisticsQuerySet(models.QuerySet["ItemStatistics"]):
+    def usable(self) -> Self:
+        """Those whose curve is fit to choose items by."""
+        return self.filter(answers__gte=ENOUGH_ANSWERS, key_looks_wrong=False)
+
+
 class ItemStatistics(CourseRow):
     """An item's latest calibration, on the curve of `itembank.response`."""
 
@@ -104,11 +114,38 @@ class ItemStatistics(CourseRow):
     )
     answers = models.PositiveIntegerField()
     share_right = models.FloatField()
-    difficulty = models.FloatField()
-    difficulty_sd = models.FloatField()
-    discrimination = models.FloatField()
-    discrimination_sd = models.FloatField()
+    difficulty = models.FloatField(null=True)
+    difficulty_sd = models.FloatField(null=True)
+    discrimination = models.FloatField(null=True)
+    discrimination_sd = models.FloatField(null=True)
+    """All four are null if the key looks wrong, as the curve would then be nonsense."""
     key_looks_wrong = models.BooleanField(default=False)
+    likelier = models.TextField(blank=True)
+    """The answer that seems right instead, as plain text, if the answers point to one."""
+    group = models.PositiveIntegerField(default=1)
+    bands = models.JSONField(default=dict)
+    """Counts for the weakest, middle and strongest third, as `itembank.bands` makes them."""
+
+    objects = ItemStatisticsQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return str(self.item)
+
+    @property
+    def is_usable(self) -> bool:
+        return self.answers >= ENOUGH_ANSWERS and not self.key_looks_wrong
+
+
+class ItemRuling(CourseRow):
+    """What an instructor has said of an item that its answers cannot."""
+
+    course_lookup = "item__bank__course"
+
+    item = models.OneToOneField(BankItem, models.CASCADE, primary_key=True, related_name="ruling")
+    key_is_right = models.BooleanField(default=False)
+    """Holds until the question or its key is changed."""
+    reworded = models.JSONField(default=list)
+    """The versions that only put the question of the version before in other words."""
 
     def __str__(self) -> str:
         return str(self.item)
