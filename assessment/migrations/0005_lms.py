@@ -314,6 +314,15 @@ class Migration(migrations.Migration):
                 ),
                 ("outcome", models.JSONField(null=True)),
                 (
+                    "author",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
                     "context",
                     models.OneToOneField(
                         on_delete=django.db.models.deletion.CASCADE,
