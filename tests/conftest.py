@@ -18,7 +18,7 @@ def pytest_addoption(parser):
     parser.addoption(
         "--database-only",
         action="store_true",
-        help="Run only the tests that use the tests' database, as for a pass on another kind.",
+        help="Run only the tests that use a database or a browser, as for a pass on another kind.",
     )
 
 
@@ -29,8 +29,8 @@ def pytest_collection_modifyitems(config, items):
 
 
 def uses_database(item):
-    marked = item.get_closest_marker("django_db")
-    return marked or {"django_db_setup", "live_server"} & set(item.fixturenames)
+    needed = {"db", "transactional_db", "django_db_setup", "live_server", "page"}
+    return item.get_closest_marker("django_db") or needed & set(item.fixturenames)
 
 
 def refuse_skip(report, config):

@@ -6,13 +6,19 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+import uuid
+from contextlib import closing, contextmanager
+from functools import cache
+from http.client import HTTPConnection
+from itertools import count
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import psutil
 
 ROOT = Path(__file__).resolve().parents[1]
 PATIENCE = 240
+REDIS_NUMBERS = count(1)
 
 
 def wait_for(condition):
@@ -30,9 +36,37 @@ def processes():
     return {each["pid"]: each["ppid"] for each in found if each["status"] != psutil.STATUS_ZOMBIE}
 
 
+def new_database(server_url):
+    """The address of an empty database on that PostgreSQL server."""
+    import psycopg
+
+    name = f"site_{uuid.uuid4().hex}"
+    with psycopg.connect(server_url, autocommit=True) as server:
+        server.execute(f"CREATE DATABASE {name}")
+    return f"{server_url.rpartition('/')[0]}/{name}"
+
+
+@cache
+def stores_of(folder):
+    """Under `tests.services`, each folder's site has a database and a queue of its own there."""
+    if "TEST_DATABASE_URL" not in os.environ:
+        return {}
+    return {
+        "EVENMARK_DATABASE_URL": new_database(os.environ["TEST_DATABASE_URL"]),
+        "EVENMARK_REDIS_URL": f"{os.environ['TEST_REDIS_URL']}?db={next(REDIS_NUMBERS)}",
+    }
+
+
 def site_environment(folder, **variables):
     inherited = {k: v for k, v in os.environ.items() if not k.startswith(("EVENMARK_", "DJANGO_"))}
-    return inherited | {"EVENMARK_DATA_DIR": str(folder / "data"), **variables}
+    return inherited | {"EVENMARK_DATA_DIR": str(folder / "data")} | stores_of(folder) | variables
+
+
+def evenmark(folder, *arguments, **variables):
+    """Run one command of the site in this folder, to its end."""
+    command = [sys.executable, "-m", "evenmark_site.cli", *map(str, arguments)]
+    environment = site_environment(folder, **variables)
+    return subprocess.run(command, env=environment, capture_output=True, text=True)
 
 
 class Server:
@@ -55,6 +89,13 @@ class Server:
         assert self.process.poll() is None, self.output
         return "Ctrl-C" in self.output
 
+    def get(self, path, **headers):
+        """The answer as it came, with no redirect followed."""
+        with closing(HTTPConnection(urlsplit(self.address).netloc, timeout=PATIENCE)) as connection:
+            connection.request("GET", path, headers=headers)
+            answer = connection.getresponse()
+            return answer.status, answer.read(), answer.headers
+
     def descendants(self):
         found, parents = [self.process.pid], processes()
         for pid in found:
@@ -63,11 +104,12 @@ class Server:
 
 
 @contextmanager
-def running(folder, command="serve", *, python=sys.executable, **variables):
+def running(folder, command="serve", **variables):
     log = folder / "server.log"
+    arguments = command.split() + ([] if command == "worker" else ["--port", "0"])
     with log.open("w") as output:
         process = subprocess.Popen(
-            [python, "-m", "evenmark_site.cli", command, "--port", "0"],
+            [sys.executable, "-m", "evenmark_site.cli", *arguments],
             cwd=folder,
             env=site_environment(folder, **variables),
             stdout=output,

@@ -17,7 +17,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import quote
 
-from tests.live import PATIENCE, wait_for
+from tests.live import PATIENCE, new_database, wait_for
 
 # PostgreSQL refuses to run as root.
 OWNER = {"user": "nobody", "extra_groups": []} if os.geteuid() == 0 else {}
@@ -62,6 +62,7 @@ class Postgres(Service):
 
     def __init__(self, folder):
         self.folder = folder
+        self.url = f"postgresql://evenmark@{quote(str(folder), safe='')}:5432/postgres"
         # Sorting by language, as on most servers, differs more from SQLite's than the C locale.
         options = "-U evenmark -A trust -E UTF8 --no-locale --locale-provider=icu --icu-locale=en"
         make = [program("initdb"), "-D", "postgres", "--no-sync", *options.split()]
@@ -73,8 +74,8 @@ class Postgres(Service):
         lock = self.folder / "postgres/postmaster.pid"
         return lock.exists() and lock.read_text().split()[-1:] == ["ready"]
 
-    def url(self, name="postgres"):
-        return f"postgresql://evenmark@{quote(str(self.folder), safe='')}:5432/{name}"
+    def new_database(self):
+        return new_database(self.url)
 
 
 class Redis(Service):
@@ -83,7 +84,7 @@ class Redis(Service):
         self.socket = folder / "redis.sock"
         self.url = f"unix://{self.socket}"
         self.command = [program("redis-server"), "--port", "0", "--unixsocket", self.socket]
-        self.command += ["--save", ""]
+        self.command += ["--save", "", "--databases", "1000"]
 
     def is_ready(self):
         with socket.socket(socket.AF_UNIX) as probe:
@@ -104,5 +105,5 @@ if __name__ == "__main__":
         sys.exit("This needs PostgreSQL 15 or later and Redis: apt install postgresql redis-server")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with private_services() as (postgres, redis):
-        found = {"TEST_DATABASE_URL": postgres.url(), "TEST_REDIS_URL": redis.url}
+        found = {"TEST_DATABASE_URL": postgres.url, "TEST_REDIS_URL": redis.url}
         sys.exit(subprocess.call(sys.argv[1:], env=os.environ | found))

@@ -10,7 +10,7 @@ from django.apps import AppConfig
 from evenmark_site.settings import *  # noqa: F403
 from evenmark_site.settings import DATABASES, INSTALLED_APPS
 
-DATABASES["default"]["NAME"] = os.environ["TEST_DATABASE"]
+DATABASES["default"]["NAME"] = os.environ.get("TEST_DATABASE", DATABASES["default"]["NAME"])
 INSTALLED_APPS.append(f"{__name__}.GatedConfig")
 
 

@@ -62,7 +62,10 @@ def read(path):
 def test_help_lists_the_commands_and_loads_nothing_slow(evenmark):
     *lines, probe = evenmark("--help").communicate()[0].splitlines()
     commands = [line.split()[0] for line in lines if line.startswith("  ")]
-    assert " ".join(commands) == "score compare organize convert serve demo adduser help"
+    assert (
+        " ".join(commands)
+        == "score compare organize convert serve worker demo adduser unlock backup restore help"
+    )
     assert {"django", "numpy"}.isdisjoint(json.loads(probe)[1])
 
 

@@ -1,25 +1,18 @@
-import http.client
+import gzip
+import json
+import re
 import socket
-import subprocess
-import sys
 from urllib.parse import urlsplit
 
 import pytest
 
 from evenmark_site.folder import kept_secret
-from tests.live import running, site_environment
+from tests.live import ROOT, evenmark, running, wait_for
 
 
 def get(server, path, **headers):
-    connection = http.client.HTTPConnection(urlsplit(server.address).netloc)
-    connection.request("GET", path, headers=headers)
-    response = connection.getresponse()
-    return response.status, response.read().decode()
-
-
-def evenmark(folder, *arguments):
-    command = [sys.executable, "-m", "evenmark_site.cli", *arguments]
-    return subprocess.run(command, env=site_environment(folder), capture_output=True, text=True)
+    status, body, _ = server.get(path, **headers)
+    return status, body.decode()
 
 
 @pytest.fixture(scope="module")
@@ -42,6 +35,20 @@ def test_listens_on_loopback(server):
 )
 def test_serves_pages_and_static_files(server, path):
     assert get(server, path)[0] == 200
+
+
+def test_static_files_are_compressed_and_cached_only_under_their_version(server):
+    path = re.search(r"/static/v\w{12}/evenmark/admin.css", get(server, "/sign-in/")[1])[0]
+    _, body, headers = server.get(path, **{"Accept-Encoding": "gzip"})
+    assert gzip.decompress(body) == (ROOT / "evenmark/static/evenmark/admin.css").read_bytes()
+    assert headers["Cache-Control"] == "max-age=315360000, public, immutable"
+    assert server.get("/static/evenmark/admin.css")[2]["Cache-Control"] == "max-age=0, public"
+    assert server.get("/static/v000000000000/evenmark/admin.css")[0] == 404
+
+
+def test_health_comes_to_include_the_worker(server):
+    wait_for(lambda: get(server, "/health/?strict")[0] == 200)
+    assert json.loads(get(server, "/health/", Host="10.0.0.7")[1])["status"] == "ok"
 
 
 def test_debug_is_off(server):

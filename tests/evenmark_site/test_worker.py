@@ -11,7 +11,7 @@ import psutil
 import pytest
 from django.db import connection, transaction
 from django.utils import timezone
-from django_q.models import OrmQ
+from django_q.brokers import get_broker
 from django_q.tasks import async_task
 
 from evenmark.models import Course, Job
@@ -36,6 +36,7 @@ def serve(tmp_path, settings, monkeypatch):
         DJANGO_SETTINGS_MODULE="tests.evenmark_site.gated",
         PYTHONPATH=str(ROOT),
         TEST_DATABASE=str(connection.settings_dict["NAME"]),
+        EVENMARK_REDIS_URL=os.environ.get("TEST_REDIS_URL", ""),
         EVENMARK_SECRET_KEY=settings.SECRET_KEY,
         EVENMARK_JOB_HEARTBEAT_SECONDS="0.1",
         EVENMARK_JOB_SILENCE_SECONDS=str(SILENCE.total_seconds()),
@@ -97,6 +98,7 @@ def test_frozen_worker_that_wakes_up_saves_nothing(serve, course):
         first = attempt(1)
         # Holding the write lock here keeps the worker from being frozen with it.
         with transaction.atomic():
+            Job.objects.select_for_update().get(pk=job.pk)
             os.kill(first, signal.SIGSTOP)
             wait_for(partial(is_silent, first))
         second = attempt(2)
@@ -120,7 +122,7 @@ def test_message_delivered_again_does_not_start_a_running_job(serve, course):
         job = start_job("gated", course)
         first = attempt(1)
         async_task(RUN, job.pk)
-        wait_for(lambda: OrmQ.objects.count() == 1)
+        wait_for(lambda: get_broker().queue_size() == 0 and (get_broker().lock_size() or 0) <= 1)
         wait_for(lambda: Job.objects.filter(stage="waiting", fraction=0.5).exists())
         Path("gate").touch()
         assert outcome(job) == ("done", 1, [f"Saved by {first}"])
