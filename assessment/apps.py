@@ -14,3 +14,6 @@ class AssessmentConfig(AppConfig):
         import_module("assessment.admin")
         import_module("assessment.desk")
         import_module("assessment.tasks")
+        import_module("assessment.lti.roster_pages")
+        import_module("assessment.lti.passback_pages")
+        import_module("assessment.lti.passback_sending")

@@ -1,5 +1,6 @@
 """What has been fetched from an LMS, and what has been sent to it."""
 
+from django.conf import settings
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
@@ -17,8 +18,12 @@ class RosterSync(CourseRow):
 
     context = models.OneToOneField(LtiContext, models.CASCADE, related_name="+")
     job = models.ForeignKey(Job, models.CASCADE, related_name="+")
+    author = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
+    )
+    """Null if it started by itself."""
     outcome = models.JSONField(null=True)
-    """For each kind of outcome, how many members had it and the first few of their names."""
+    """The fields of an `Outcome`, once it has succeeded."""
 
     def __str__(self) -> str:
         return str(self.context)

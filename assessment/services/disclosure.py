@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 
 from django.db import transaction
+from django.dispatch import Signal
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -15,6 +16,9 @@ from evenmark.errors import InputError
 from evenmark.models import User
 from evenmark.services.audit import record, register_action
 from evenmark.times import shown_time
+
+results_changed = Signal()
+"""With `exam`, which is locked: its students may now be shown other results, or none."""
 
 CHOSEN = register_action(
     "grading.disclosure", gettext_lazy("Chose what students see of “%(subject)s”. %(shown)s")
@@ -81,3 +85,4 @@ def set_disclosure(exam: Exam, chosen: Disclosure, author: User) -> None:
             setattr(row, name, value)
         row.save()
         record(exam.course, author, CHOSEN, exam, shown=str(chosen))
+        results_changed.send(Exam, exam=exam)

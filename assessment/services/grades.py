@@ -9,8 +9,9 @@ from django.utils.translation import gettext_lazy
 
 from assessment.grade_words import describe_grade
 from assessment.grading import Rule
-from assessment.models import Appeal, Assignment, Grade, Release
+from assessment.models import Appeal, Assignment, Exam, Grade, Release
 from assessment.services.bases import SITTING, Basis, changed_bases, released_grades
+from assessment.services.disclosure import results_changed
 from assessment.services.frames import in_batches
 from assessment.services.ties import decide_tie
 from assessment.signals import grades_released
@@ -72,6 +73,7 @@ def add_versions(
     Grade.objects.bulk_create(grades, batch_size=1000)
     if moved := [grade for grade in grades if moves(before.get(grade.examinee_id), grade)]:
         grades_released.send(Grade, exam=exam, grades=moved)
+    results_changed.send(Exam, exam=exam)
 
 
 def save_regrades(

@@ -14,6 +14,7 @@ from assessment.grading import Cut, Rule
 from assessment.models import Exam, Grade, Release
 from assessment.services.appeals import finish_appeals
 from assessment.services.bases import Basis, released_grades
+from assessment.services.disclosure import results_changed
 from assessment.services.exams import lock_exam
 from assessment.services.frames import Frame
 from assessment.services.grades import Worked, add_versions, draft_grade
@@ -104,6 +105,7 @@ def withdraw_release(release: Release, reason: str, author: User) -> None:
         raise InputError(_("This release has just been withdrawn or replaced."))
     record(exam.course, author, WITHDRAWN, exam, reason=checked_reason(reason))
     _end_release(exam)
+    results_changed.send(Exam, exam=exam)
 
 
 def _end_release(exam: Exam) -> None:

@@ -9,7 +9,8 @@ from django.utils.translation import gettext_lazy, ngettext
 from assessment.admin.stages import Standing, render_stage, stage
 from assessment.grade_words import describe_rule
 from assessment.grading import PLACED, TIED
-from assessment.models import Exam, Release
+from assessment.lti.passback_states import deliveries_of, passback_standing
+from assessment.models import Delivery, Exam, Release
 from assessment.services.appeals import appeals_of, appeals_to_answer
 from assessment.services.bases import held_back
 from assessment.services.disclosure import disclosure_of
@@ -58,6 +59,13 @@ def grades(request: HttpRequest, exam_id: int) -> HttpResponse:
     exam = find(request, Exam, exam_id)
     listing, wanted = GradeList.of(exam), search_text(request).casefold()
     placed = sum(row.grade.result == PLACED for row in listing.rows)
+    rows, lms = [row for row in listing.rows if row.matches(wanted)], passback_standing(exam)
+    if (state := request.GET.get("lms")) in Delivery.State.values:
+        chosen = set(deliveries_of(exam).filter(state=state).values_list("examinee", flat=True))
+        rows = [row for row in rows if row.grade.examinee_id in chosen]
+    page = page_of(request, rows)
+    shown = deliveries_of(exam).filter(examinee__in=[row.grade.examinee_id for row in page])
+    deliveries = {each.examinee_id: each for each in shown} if lms and lms.has_news else {}
     return render_stage(
         request,
         exam,
@@ -72,7 +80,9 @@ def grades(request: HttpRequest, exam_id: int) -> HttpResponse:
         cut=listing.cut and listing.rule.written(listing.cut.grade),
         tied=any(row.grade.result == TIED for row in listing.rows),
         excess=max(0, placed - (listing.rule.places or 0)),
-        page=page_of(request, [row for row in listing.rows if row.matches(wanted)]),
+        page=page,
+        rows=[(row, deliveries.get(row.grade.examinee_id)) for row in page],
+        lms=lms,
         waiting=appeals_waiting(request, exam),
         has_appeals=appeals_of(exam).exists(),
         **_since_release(exam, listing.release) if listing.release else {},

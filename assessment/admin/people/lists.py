@@ -17,7 +17,7 @@ from assessment.admin.people.shell import (
     sections_of,
 )
 from assessment.admin.stages import Standing, stage
-from assessment.models import Exam, Examinee, Rater, Task
+from assessment.models import Exam, Examinee, LtiContext, Rater, Task
 from assessment.services.conflicts import conflicted_markings
 from evenmark.admin.pages import find, page_of
 from evenmark.admin.site import site
@@ -80,7 +80,9 @@ def _listing(request: HttpRequest, exam: Exam, kind: Kind) -> dict[str, Any]:
     for row in page:
         row.link = whole_link(request, row.person)
     totals = {"examinees": exam.examinees.count(), "raters": exam.raters.count()}
+    lms = LtiContext.objects.filter(course=exam.course_id).first()
     return {
+        "panels": site.panels(request, lms) if lms else [],
         "kind": kind,
         "page": page,
         "totals": totals,

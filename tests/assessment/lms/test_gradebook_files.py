@@ -15,7 +15,7 @@ from assessment.services.releases import withdraw_release
 from evenmark.errors import InputError
 from evenmark.tables import csv_bytes
 from tests.factories import text_of, url
-from tests.grades import regrade, release, small_exam
+from tests.grades import regrade, release
 
 
 def entry(code, name="", email="", value="7", **more):
@@ -28,13 +28,11 @@ def lines(lms, entries, match="number", title="Essay", top=8):
 
 
 @pytest.fixture
-def essay(course, instructor):
-    exam = small_exam(course)
-    set_rule(exam, Rule(score=RAW), instructor, "No model")
-    for each in exam.examinees.exclude(code="S4"):
+def essay(essay):
+    for each in essay.examinees.exclude(code="S4"):
         each.name, each.email = f"Name {each.code}", f"{each.code}@example.org"
         each.save()
-    return exam
+    return essay
 
 
 CLASS = [
