@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 from django.core.cache import cache
+from django.db import connection
 
 from evenmark.services.courses import create_course
 from tests import factories
@@ -22,10 +23,18 @@ def pytest_addoption(parser):
     )
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "only_on(vendor): about how one database behaves")
+
+
 def pytest_collection_modifyitems(config, items):
-    if config.getoption("--database-only"):
-        config.hook.pytest_deselected(items=[each for each in items if not uses_database(each)])
-        items[:] = filter(uses_database, items)
+    def is_wanted(item):
+        if only := item.get_closest_marker("only_on"):
+            return connection.vendor in only.args
+        return uses_database(item) or not config.getoption("--database-only")
+
+    config.hook.pytest_deselected(items=[each for each in items if not is_wanted(each)])
+    items[:] = filter(is_wanted, items)
 
 
 def uses_database(item):

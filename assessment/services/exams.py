@@ -22,7 +22,8 @@ def lock_course(course: Course) -> None:
 
 def lock_exam(exam: Exam) -> Exam:
     """The exam as it now stands, which nobody else can change until the transaction ends."""
-    locked = Exam.objects.select_for_update().filter(pk=exam.pk).first()
+    # `no_key` lets a student's save point at the exam meanwhile. Otherwise the two could deadlock.
+    locked = Exam.objects.select_for_update(no_key=True).filter(pk=exam.pk).first()
     if locked is None:
         raise InputError(_("This exam has just been deleted."))
     return locked

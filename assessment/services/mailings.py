@@ -51,7 +51,8 @@ def mail_invitations(course: Course, people: QuerySet[Person], author: User) -> 
 def send_mailing(job: Job, report: Callable[[str, float], None]) -> None:
     """Note each message as it goes, since it cannot be unsent if the job starts again."""
     waiting = invited(Person.objects.filter(mailing=job, sent_at=None)).select_related("course")
-    ids = list(waiting.order_by("pk").values_list("pk", flat=True))
+    waiting = waiting.order_by("pk")
+    ids = list(waiting.values_list("pk", flat=True))
     for start in range(0, len(ids), MESSAGES_A_CONNECTION):
         report("sending", start / len(ids))
         try:

@@ -44,6 +44,7 @@ def delete_bank(bank: Bank, author: User) -> None:
     """Its jobs go too, so a worker that is busy with it stops."""
     bank = lock_bank(bank)
     jobs = [job for pair in bank.proposals.values_list("job", "split_job") for job in pair]
+    jobs += bank.assemblies.values_list("job", flat=True)
     jobs += [bank.index_job_id] if bank.index_job_id else []
     record(bank.course, author, DELETED, bank)
     bank.delete()
@@ -52,7 +53,7 @@ def delete_bank(bank: Bank, author: User) -> None:
 
 def lock_bank(bank: Bank) -> Bank:
     """The bank as it stands, which nobody else can change until the transaction ends."""
-    return Bank.objects.select_for_update().get(pk=bank.pk)
+    return Bank.objects.select_for_update(no_key=True).get(pk=bank.pk)
 
 
 def note_change(bank: Bank) -> None:

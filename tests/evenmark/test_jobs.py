@@ -120,6 +120,7 @@ def test_job_with_a_heartbeat_is_left_alone(job):
     assert Job.objects.get().state == "running"
 
 
+@pytest.mark.only_on("sqlite")
 @pytest.mark.django_db(transaction=True)
 def test_silence_behind_a_long_import_is_not_taken_for_death(job):
     fall_silent(job, state="running", attempt=1)
