@@ -13,6 +13,7 @@ FILE_COMMANDS = {
     "compare": "scoring.commands.compare",
     "organize": "itembank.commands.organize",
     "convert": "itembank.commands.convert",
+    "assemble": "itembank.commands.assemble",
 }
 BAD_INPUT, INTERRUPTED = 2, 130
 
@@ -26,6 +27,7 @@ commands:
   compare   say what differs between two folders of scores
   organize  sort a file of questions into a named tree, and find its duplicates
   convert   write a file of questions in another format
+  assemble  pick parallel test forms from a file of questions
   serve     run the site and its worker
   worker    run only the worker, as on a second machine
   demo      run the site on a sample course

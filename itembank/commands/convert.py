@@ -61,7 +61,7 @@ def _convert(arguments: Namespace) -> int:
 
     export = write_bank(reading.items, format)
     shown = len(reading.items) if arguments.all_losses else ITEMS_SHOWN
-    for line in _loss_lines(reading.items, export.losses, shown):
+    for line in loss_lines(reading.items, export.losses, shown):
         say(line)
     count = len(reading.items) - len({loss.item for loss in export.losses if loss.whole_item})
     label = EXPORT_FORMATS[format].label
@@ -75,7 +75,7 @@ def _convert(arguments: Namespace) -> int:
     return DONE
 
 
-def _loss_lines(items: Sequence[Item], losses: Sequence[Loss], shown: int) -> Iterator[str]:
+def loss_lines(items: Sequence[Item], losses: Sequence[Loss], shown: int) -> Iterator[str]:
     """A line for each kind of loss, with whole questions first."""
     positions: dict[tuple[bool, str], list[int]] = {}
     for loss in sorted(losses, key=lambda loss: not loss.whole_item):

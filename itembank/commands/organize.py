@@ -4,26 +4,21 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import replace
-from itertools import count
 from pathlib import Path
 
 from evenmark.commands.arguments import add_language, folder, whole
 from evenmark.commands.console import ProgressLine, say
 from evenmark.commands.folder import REPORT, OutputFolder, write_summary
 from evenmark.errors import InputError
-from evenmark.tables import Source, csv_bytes
-from evenmark.wording import gettext as _
+from evenmark.tables import csv_bytes
 from evenmark.wording import speaking
+from itembank.commands.reading import add_reading_options, read_questions
 from itembank.commands.report import findings, report_page
 from itembank.commands.tables import TABLE_NAMES, result_tables, summary
 from itembank.engine.options import METHODS, MOST_LEVELS, MOST_SEED, Options
-from itembank.engine.questions import question_of
-from itembank.engine.results import Question
-from itembank.formats import read_bank
 
 DONE, BAD_INPUT, INTERRUPTED = 0, 2, 130
-MOST_GROUPS, FAULTS_SHOWN = 1_000_000, 20
+MOST_GROUPS = 1_000_000
 STAGES = {
     "reading": "Reading the items",
     "neighbours": "Finding similar items",
@@ -49,9 +44,7 @@ def parser() -> ArgumentParser:
     add("--groups", type=whole(1, MOST_GROUPS), metavar="N", help="(default: found from the items)")
     add("--levels", type=whole(1, MOST_LEVELS), metavar="N", help=f"the most in the tree {usual}")
     add("--seed", type=whole(0, MOST_SEED), metavar="N", help=usual)
-    add("--no-semantic", dest="semantic", action="store_false", help="use no sentence embeddings")
-    add("--encoding", metavar="NAME", help="a text file's encoding, such as utf-8 or cp932")
-    add("--skip-broken", action="store_true", help="go on without questions that cannot be read")
+    add_reading_options(made)
     add_language(made)
     made.set_defaults(**vars(Options()))
     return made
@@ -74,7 +67,7 @@ def run(command_line: Sequence[str]) -> int:
 
 
 def _organize(arguments: Namespace, out: OutputFolder) -> None:
-    questions, notes = _read(arguments)
+    _items, questions, notes = read_questions(arguments)
     out.check()
     say("\n".join([f"Read: items {len(questions):,}.", *notes]))
     options = Options(**{name: getattr(arguments, name) for name in vars(Options())})
@@ -95,31 +88,3 @@ def _organize(arguments: Namespace, out: OutputFolder) -> None:
         write_summary(staging, figures)
     lines = [f"- {finding}" for finding in found]
     say("\n".join([*lines, f"Open {out.path / REPORT} for the full report."]), sys.stdout)
-
-
-def _read(arguments: Namespace) -> tuple[list[Question], list[str]]:
-    """The questions, each with an id of its own, and notes on how they were read."""
-    reading = read_bank(Source.from_path(arguments.bank), arguments.encoding)
-    faults = [f"{arguments.bank}, {fault.place}: {fault.cause}" for fault in reading.faults]
-    if faults and not (arguments.skip_broken and reading.items):
-        more = [f"and {len(faults) - FAULTS_SHOWN:,} more."] if faults[FAULTS_SHOWN:] else []
-        remedy = ["Mend these, or leave them out with --skip-broken."] if reading.items else []
-        raise InputError("\n".join([*faults[:FAULTS_SHOWN], *more, *remedy]))
-    if not reading.items:
-        raise InputError(f"{arguments.bank} has no questions.")
-    notes = [*reading.notes, *(_("Left out: %(fault)s") % {"fault": fault} for fault in faults)]
-
-    given, seen = {item.id for item in reading.items}, {""}
-    questions = []
-    for position, item in enumerate(reading.items, 1):
-        name = item.id
-        if name in seen:
-            tries = (f"{item.id}{'#' * marks}{position}" for marks in count(1))
-            name = next(each for each in tries if each not in given)
-        seen.add(name)
-        questions.append(replace(question_of(item), id=name))
-    if seen - given - {""}:
-        notes.append(
-            _("An item whose id is missing or repeated goes by # and its place in the file.")
-        )
-    return questions, notes

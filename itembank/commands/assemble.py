@@ -1,0 +1,193 @@
+"""`evenmark assemble`: pick parallel test forms from a file of questions."""
+
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from evenmark.commands.arguments import folder, whole
+from evenmark.commands.console import ProgressLine, say
+from evenmark.commands.folder import OutputFolder, write_summary
+from evenmark.errors import InputError
+from evenmark.tables import Table, csv_bytes
+from itembank.commands.convert import ITEMS_SHOWN, loss_lines
+from itembank.commands.difficulties import read_parameters
+from itembank.commands.organize import BAD_INPUT, DONE, INTERRUPTED, STAGES
+from itembank.commands.reading import add_reading_options, read_questions
+from itembank.engine.assembly.demands import (
+    MOST_FORMS,
+    MOST_LENGTH,
+    MOST_SECONDS,
+    Candidate,
+    Demands,
+    Forms,
+    Undecided,
+)
+from itembank.engine.assembly.merit import measure_forms
+from itembank.engine.options import MOST_SEED
+from itembank.engine.results import CategoryPath
+from itembank.formats import EXPORT_FORMATS, write_bank
+from itembank.items import Item
+
+UNDECIDED = 3
+TABLE = "forms.csv"
+FORM_FILES = [
+    f"form-{number}{each.extension}"
+    for number in range(1, MOST_FORMS + 1)
+    for each in EXPORT_FORMATS.values()
+]
+
+
+def parser() -> ArgumentParser:
+    made = ArgumentParser(
+        prog="evenmark assemble",
+        usage="%(prog)s BANK --out DIR --forms N --length N [options]",
+        description="Pick equally hard test forms, in each of which no two items test the same "
+        "knowledge.",
+        epilog="Exit status: 0 when done; 2 for bad input, or demands that cannot be met; "
+        "3 if time ran out first; 130 when interrupted.",
+    )
+    add, usual = made.add_argument, "(default: %(default)s)"
+    add("bank", type=Path, metavar="BANK", help="Moodle XML, GIFT, Aiken, QTI, CSV, xlsx or JSONL")
+    add("--out", required=True, type=folder, metavar="DIR", help="the folder for the results")
+    add("--forms", required=True, type=whole(1, MOST_FORMS), metavar="N", help="how many")
+    add("--length", required=True, type=whole(1, MOST_LENGTH), metavar="N", help="items in each")
+    repeated: dict[str, Any] = {"action": "append", "default": []}
+    add("--quota", type=_quota, metavar="CATEGORY=N", help="as Biology/Cells=4", **repeated)
+    add("--pin", type=_pin, metavar="FORM=ID", help="an item that a form must have", **repeated)
+    add("--no-sharing", action="store_true", help="fail rather than let forms share items")
+    add("--allow-related", action="store_true", help="keep only duplicates apart in a form")
+    scale = made.add_mutually_exclusive_group().add_argument
+    scale("--share-right", metavar="COLUMN", help="the share of students who got each item right")
+    scale("--difficulty", metavar="COLUMN", help="each item's difficulty in logits")
+    add("--discrimination", metavar="COLUMN", help="goes with --difficulty (default: 1 for all)")
+    formats = f"also write each form as {', '.join(EXPORT_FORMATS)}"
+    add("--format", choices=EXPORT_FORMATS, metavar="NAME", help=formats)
+    add("--seed", type=whole(0, MOST_SEED), default=Demands.seed, metavar="N", help=usual)
+    limit = f"the longest to search {usual}"
+    add("--seconds", type=whole(1, MOST_SECONDS), default=Demands.seconds, metavar="N", help=limit)
+    add_reading_options(made)
+    return made
+
+
+def run(command_line: Sequence[str]) -> int:
+    """Run the command, and return its exit status."""
+    arguments = parser().parse_args(command_line)
+    out = OutputFolder(arguments.out, [arguments.bank], [TABLE, *FORM_FILES])
+    try:
+        _assemble(arguments, out)
+    except Undecided as error:
+        out.failed("assemble", f"{error} --seconds allows more time.")
+        return UNDECIDED
+    except InputError as error:
+        out.failed("assemble", str(error))
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        out.failed("assemble", "interrupted.")
+        return INTERRUPTED
+    return DONE
+
+
+def _assemble(arguments: Namespace, out: OutputFolder) -> None:
+    items, questions, notes = read_questions(arguments)
+    ids = [question.id for question in questions]
+    parameters, more = read_parameters(arguments, items, ids)
+    candidates = [Candidate(q.id, q.path, p) for q, p in zip(questions, parameters, strict=True)]
+    demands = Demands(
+        arguments.forms,
+        arguments.length,
+        _quotas(arguments, {item.path for item in items}),
+        arguments.pin,
+        share=not arguments.no_sharing,
+        allow_related=arguments.allow_related,
+        seed=arguments.seed,
+        seconds=arguments.seconds,
+    )
+    out.check()
+    say("\n".join([f"Read: items {len(items):,}.", *notes, *more]))
+
+    from itembank.engine.assembly.api import assemble_questions  # Bad input need not wait for it.
+
+    with closing(ProgressLine({**STAGES, "picking": "Picking the forms"})) as progress:
+        forms = assemble_questions(
+            questions, candidates, demands, progress.show, arguments.semantic
+        )
+    row_of = {item: row for row, item in enumerate(ids)}
+    rows = [[row_of[item] for item in form] for form in forms.items]
+    measures = measure_forms([[candidates[row] for row in form] for form in rows])
+    scores = [each.expected_score for each in measures]
+    cells = [
+        [number, ids[row], "/".join(items[row].path), questions[row].stem[:200]]
+        for number, form in enumerate(rows, 1)
+        for row in form
+    ]
+    with out.replacing() as staging:
+        table = Table("forms", ["form", "item", "path", "stem"], cells)
+        (staging / TABLE).write_bytes(csv_bytes(table))
+        for number, form in enumerate(rows if arguments.format else [], 1):
+            _write_form(staging, number, [items[row] for row in form], arguments.format)
+        figures = {"forms": demands.forms, "length": demands.length, "seed": demands.seed}
+        figures |= {name: getattr(forms, name) for name in ("shared", "most_uses", "hurried")}
+        told = [each.mean_information for each in measures]
+        write_summary(staging, {**figures, "expected_scores": scores, "information": told})
+    lines = [f"Wrote {out.path / TABLE}: forms {demands.forms}, items in each {demands.length}."]
+    say("\n".join([*lines, *(f"- {line}" for line in _findings(forms, scores))]), sys.stdout)
+
+
+def _write_form(staging: Path, number: int, items: list[Item], format: str) -> None:
+    export = write_bank([replace(item, path=(f"Form {number}",)) for item in items], format)
+    (staging / f"form-{number}{EXPORT_FORMATS[format].extension}").write_bytes(export.content)
+    for line in loss_lines(items, export.losses, ITEMS_SHOWN):
+        say(f"Form {number}. {line}")
+
+
+def _findings(forms: Forms, scores: list[float | None]) -> Iterator[str]:
+    if forms.shared:
+        yield (
+            f"There are too few items to go round, so the forms share {forms.shared:,} of them, "
+            f"as evenly as they can. None is in more than {forms.most_uses} forms."
+        )
+    elif len(scores) > 1:
+        yield "The forms have no item in common."
+    if known := [score for score in scores if score is not None]:
+        yield f"Expected scores run from {min(known):.2f} to {max(known):.2f}."
+    else:
+        yield "No item's difficulty is known, so difficulty played no part."
+    if forms.hurried:
+        yield "Time ran out, so better forms may exist, and this seed may give others next time."
+
+
+def _quotas(arguments: Namespace, paths: set[CategoryPath]) -> dict[CategoryPath, int]:
+    """A category goes by its whole path, or by any end of it that no other has."""
+    known = sorted({path[:depth] for path in paths for depth in range(1, len(path) + 1)})
+    quotas: dict[CategoryPath, int] = {}
+    for name, count in arguments.quota:
+        found = [path for path in known if "/".join(path) == name]
+        found = found or [path for path in known if "/".join(path).endswith(f"/{name}")]
+        if len(found) != 1:
+            named = ["/".join(path) for path in found or sorted(known, key=len)]
+            fault = "has several categories" if found else "has no category"
+            advice = f" Choose from: {'; '.join(named[:ITEMS_SHOWN])}" if named else ""
+            more = "; …" if named[ITEMS_SHOWN:] else ""
+            raise InputError(f"{arguments.bank} {fault} “{name}”.{advice}{more}")
+        if found[0] in quotas:
+            raise InputError(f"--quota names “{name}” twice.")
+        quotas[found[0]] = count
+    return quotas
+
+
+def _quota(text: str) -> tuple[str, int]:
+    name, _, count = text.rpartition("=")
+    if not name.strip():
+        raise ArgumentTypeError(f"“{text}” is not like Biology/Cells=4")
+    return name.strip(), whole(0, MOST_LENGTH)(count.strip())
+
+
+def _pin(text: str) -> tuple[int, str]:
+    form, _, item = text.partition("=")
+    if not item:
+        raise ArgumentTypeError(f"“{text}” is not like 1=q17")
+    return whole(1, MOST_FORMS)(form), item
