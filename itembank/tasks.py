@@ -3,7 +3,8 @@
 from evenmark.models import Job
 from evenmark.tasks import Report, register_job
 from itembank.engine.options import OnProgress
-from itembank.models import Bank, Proposal
+from itembank.models import Assembly, Bank, Proposal
+from itembank.services.assemblies import ASSEMBLE_JOB, pick_forms
 from itembank.services.banks import INDEX_JOB
 from itembank.services.indexing import Save, index_bank
 from itembank.services.organising import organise, split_category
@@ -23,6 +24,11 @@ def propose(job: Job, report: Report) -> Save:
 @register_job(SPLIT_JOB)
 def split(job: Job, report: Report) -> Save:
     return split_category(Proposal.objects.get(split_job=job), _reporting(report))
+
+
+@register_job(ASSEMBLE_JOB)
+def assemble(job: Job, report: Report) -> Save:
+    return pick_forms(Assembly.objects.get(job=job), _reporting(report))
 
 
 def _reporting(report: Report) -> OnProgress:

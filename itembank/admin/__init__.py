@@ -1,6 +1,7 @@
 """The instructors' pages for item banks. Importing a module registers its pages with the site."""
 
 from itembank.admin import (
+    assembly,
     banks,
     categories,
     drills,
@@ -16,6 +17,7 @@ from itembank.admin import (
 )
 
 __all__ = [
+    "assembly",
     "banks",
     "categories",
     "drills",

@@ -31,7 +31,7 @@ class ExportForm(forms.Form):
 
     def __init__(self, data: Any, bank: Bank) -> None:
         super().__init__(data)
-        self.earlier = {str(each.pk): each for each in bank.exports.all()}
+        self.earlier = {str(each.pk): each for each in bank.exports.filter(assembly=None)}
         since = _("Changed since the export of %(time)s (%(name)s)")
         self.fields["changed"] = forms.ChoiceField(
             label=_("Items"),

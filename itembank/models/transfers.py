@@ -36,6 +36,8 @@ class BankExport(Record):
     course_lookup = "bank__course"
 
     bank = models.ForeignKey(Bank, models.CASCADE, related_name="exports")
+    assembly = models.ForeignKey("Assembly", models.CASCADE, null=True, related_name="exports")
+    """The test whose forms it holds. Null for an export of the bank itself."""
     name = models.TextField()
     item_count = models.PositiveIntegerField()
     content = models.BinaryField()

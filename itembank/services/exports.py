@@ -1,6 +1,8 @@
 """Writing a bank's items to a file, all of them or those that have changed."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -14,7 +16,7 @@ from itembank.content import Content, fingerprint, unpack
 from itembank.formats import EXPORT_FORMATS, write_bank
 from itembank.items import Export, ItemType
 from itembank.models import Bank, BankExport, BankItem
-from itembank.outline import Outline
+from itembank.outline import Outline, Path
 from itembank.services.banks import in_use
 from itembank.services.categories import category_tree
 from itembank.services.items import contents, files_of
@@ -58,12 +60,21 @@ def export_bank(bank: Bank, choices: ExportChoices, author: User) -> BankExport:
         name, written = f"{bank.name} - categories.csv", _category_table(bank, chosen, tree)
     else:
         extension = EXPORT_FORMATS[choices.format].extension.lstrip(".")
-        name, written = f"{bank.name}.{extension}", _questions(bank, chosen, tree, choices.format)
-    missing = {loss.item for loss in written.losses if loss.whole_item}
-    sent = [row for position, row in enumerate(chosen) if position not in missing]
+        paths = [tree.path(row.category_id) for row in chosen]
+        name, written = f"{bank.name}.{extension}", write_items(bank, chosen, paths, choices.format)
+    received |= {str(row.pk): now[row.pk] for row in _sent(chosen, written)}
+    return keep_export(bank, name, chosen, written, author, fingerprints=received)
+
+
+def keep_export(
+    bank: Bank, name: str, chosen: list[BankItem], written: Export, author: User, **fields: Any
+) -> BankExport:
+    """The bank's own exports and each test's are counted apart, and the oldest make room."""
+    sent = _sent(chosen, written)
+    earlier = bank.exports.filter(assembly=fields.get("assembly"))
     with transaction.atomic():
         record(bank.course, author, EXPORTED, bank, file=name, count=len(sent))
-        stale = list(bank.exports.values_list("pk", flat=True)[EXPORTS_KEPT - 1 :])
+        stale = list(earlier.values_list("pk", flat=True)[EXPORTS_KEPT - 1 :])
         bank.exports.filter(pk__in=stale).delete()
         return BankExport.objects.create(
             bank=bank,
@@ -71,23 +82,29 @@ def export_bank(bank: Bank, choices: ExportChoices, author: User) -> BankExport:
             item_count=len(sent),
             content=written.content,
             losses=[[chosen[loss.item].pk, loss.what, loss.whole_item] for loss in written.losses],
-            fingerprints=received | {str(row.pk): now[row.pk] for row in sent},
+            **fields,
             **signature(author),
         )
 
 
-def _questions(bank: Bank, rows: list[BankItem], tree: Outline, format: str) -> Export:
+def write_items(bank: Bank, rows: list[BankItem], paths: Sequence[Path], format: str) -> Export:
+    """The items' latest versions, each under its path."""
     stored = contents(bank, (row.pk for row in rows))
     files = files_of(bank, stored.values())
     items = [
         replace(
             unpack(stored[row.pk], files),
             id=row.outside_id if _goes_unchanged(stored[row.pk], format) else row.export_id,
-            path=tree.path(row.category_id),
+            path=path,
         )
-        for row in rows
+        for row, path in zip(rows, paths, strict=True)
     ]
     return write_bank(items, format)
+
+
+def _sent(rows: list[BankItem], written: Export) -> list[BankItem]:
+    missing = {loss.item for loss in written.losses if loss.whole_item}
+    return [row for position, row in enumerate(rows) if position not in missing]
 
 
 def _goes_unchanged(content: Content, format: str) -> bool:

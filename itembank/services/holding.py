@@ -1,9 +1,42 @@
 """The items that an exam still needs to be unseen."""
 
-from django.db.models import QuerySet
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils.translation import gettext_lazy
 
-from itembank.models import Bank, BankItem
+from evenmark.models import User
+from evenmark.services.audit import record, register_action
+from itembank.models import Assembly, Bank, BankItem, DuplicatePair
+from itembank.services.banks import lock_bank
+
+RELEASED = register_action(
+    "assembly.over", gettext_lazy("Said that “%(subject)s” is over, which frees its items")
+)
+HELD = register_action(
+    "assembly.held", gettext_lazy("Held the items of “%(subject)s” out of practice again")
+)
 
 
 def held_items(bank: Bank) -> QuerySet[BankItem]:
-    return bank.items.filter(form_places__assembly__holds_items=True)
+    """Those in the forms of an exam to come, and whatever would give one of them away.
+
+    That is their duplicates in the bank, and their exact copies in any bank of the course.
+    """
+    placed = BankItem.objects.filter(
+        bank__course=bank.course_id, form_places__assembly__holds_items=True
+    )
+    exact = bank.items.filter(digest__in=placed.values("digest")).values("pk")
+    return bank.items.filter(
+        Q(pk__in=exact)
+        | Q(pk__in=DuplicatePair.objects.filter(first__in=exact).values("second"))
+        | Q(pk__in=DuplicatePair.objects.filter(second__in=exact).values("first"))
+    )
+
+
+@transaction.atomic
+def set_holding(assembly: Assembly, holds: bool, author: User) -> None:
+    """Say that the exam is over, or with `holds` that it is still to come after all."""
+    bank = lock_bank(assembly.bank)
+    if bank.assemblies.filter(pk=assembly.pk, holds_items=not holds).update(holds_items=holds):
+        record(bank.course, author, HELD if holds else RELEASED, assembly)
+    assembly.holds_items = holds

@@ -34,6 +34,7 @@ from scoring.models import AcceptedCase, RaterFeedback, RubricLabels, Superseded
 from scoring.reports.raters.portraits import Portraits
 from scoring.services.regrading import request_regrading
 from tests import factories, grades
+from tests.evenmark.admin.assembly_rows import assembly_rows
 from tests.exams import assigned, member, open_exam
 from tests.handins import photo, upload
 from tests.marking import practice_script, state
@@ -62,6 +63,7 @@ def furnish(word):
     ids = {"course_id": course.pk, "membership_id": course.memberships.get(user=teacher).pk}
     ids |= _scripts(exam, word, teacher) | _marking(exam, word, teacher)
     ids |= _released(course, word, teacher) | _bank(course, word, teacher)
+    ids |= assembly_rows(course, word, teacher)
     return World(course, exam, users, ids)
 
 
