@@ -12,5 +12,6 @@ class ItemBankConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("itembank.admin")
+        import_module("itembank.api")
         import_module("itembank.desk")
         import_module("itembank.tasks")

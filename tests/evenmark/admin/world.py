@@ -35,6 +35,7 @@ from scoring.reports.raters.portraits import Portraits
 from scoring.services.regrading import request_regrading
 from tests import factories, grades
 from tests.evenmark.admin.assembly_rows import assembly_rows
+from tests.evenmark.admin.world_drills import furnish_drills
 from tests.exams import assigned, member, open_exam
 from tests.handins import photo, upload
 from tests.marking import practice_script, state
@@ -64,6 +65,7 @@ def furnish(word):
     ids |= _scripts(exam, word, teacher) | _marking(exam, word, teacher)
     ids |= _released(course, word, teacher) | _bank(course, word, teacher)
     ids |= assembly_rows(course, word, teacher)
+    ids |= furnish_drills(course, word, users)
     return World(course, exam, users, ids)
 
 
