@@ -151,6 +151,18 @@ class Migration(migrations.Migration):
                         max_length=20,
                     ),
                 ),
+                (
+                    "launched_role",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("instructor", "Instructor"),
+                            ("rater", "Rater"),
+                            ("student", "Student"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
                 ("overridden", models.BooleanField(default=False)),
                 ("places", models.JSONField(default=dict)),
                 (
@@ -184,6 +196,7 @@ class Migration(migrations.Migration):
                 ("issuer", models.CharField(max_length=255)),
                 ("client_id", models.CharField(max_length=255)),
                 ("deployment_ids", models.JSONField(default=list)),
+                ("waiting_deployment_ids", models.JSONField(default=list)),
                 ("login_url", models.TextField()),
                 ("token_url", models.TextField()),
                 ("token_audience", models.TextField(blank=True)),
