@@ -25,7 +25,7 @@ GIVEN = register_action(
 LEFT = register_action("lti.left", gettext_lazy("%(subject)s left the course in the LMS"))
 JOINED = register_action("lti.students", gettext_lazy("Students who came from the LMS: %(count)s"))
 MAX_ID_LENGTH = 255
-SAID = ("name", "email", "number", "lms_role", "overridden")
+SAID = ("name", "email", "number", "lms_role", "launched_role", "overridden")
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,7 @@ class LmsMember:
     name: str = ""
     email: str = ""
     number: str = ""
+    is_launching: bool = False
 
 
 @dataclass
@@ -90,8 +91,14 @@ def enrol(context: LtiContext, people: Sequence[LmsMember], author: User = None)
     changes, edited = {}, []
     for member in members:
         before = [getattr(member, name) for name in SAID]
-        _describe(member, said[member.identity.subject], context.platform.trusts_numbers)
-        wanted, now = roles[member.identity.subject], held.get(member.identity.user_id, "")
+        subject, now = member.identity.subject, held.get(member.identity.user_id, "")
+        _describe(member, said[subject], context.platform.trusts_numbers)
+        wanted = roles[subject]
+        if said[subject].is_launching:
+            member.launched_role = wanted
+        elif (member.launched_role, wanted) == (Role.INSTRUCTOR, Role.STUDENT):
+            # Moodle's roster calls a non-editing teacher a learner. Their next launch will tell.
+            wanted = Role.INSTRUCTOR
         member.overridden |= now != member.lms_role
         member.overridden &= not (wanted and wanted == now)
         member.lms_role = wanted

@@ -14,6 +14,8 @@ class LtiPlatform(models.Model):
     issuer = models.CharField(max_length=255)
     client_id = models.CharField(max_length=255)
     deployment_ids = models.JSONField(default=list)
+    waiting_deployment_ids = models.JSONField(default=list)
+    """Those from which a launch came, well signed, and was refused. Canvas tells them no sooner."""
     login_url = models.TextField()
     token_url = models.TextField()
     token_audience = models.TextField(blank=True)
@@ -115,6 +117,7 @@ class LtiMember(CourseRow):
     number = models.CharField(max_length=255, blank=True, db_index=True)
     lms_role = models.CharField(max_length=20, choices=Role, blank=True)
     """Blank once they have left the LMS's course."""
+    launched_role = models.CharField(max_length=20, choices=Role, blank=True)
     overridden = models.BooleanField(default=False)
     """An instructor changed their role here, or removed them, and that stands."""
     places = models.JSONField(default=dict)

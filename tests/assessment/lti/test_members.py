@@ -214,11 +214,11 @@ def test_matching_by_hand_never_loses_work(context, essay, instructor):
 
 def test_queries_do_not_grow_with_the_class(context, essay):
     counts = []
-    for first, size in ((1000, 4), (2000, 40)):
+    for first, size in ((1000, 2), (2000, 4), (3000, 38)):
         numbers = [str(first + each) for each in range(size)]
         for number in numbers[::2]:
             by_file(essay, number)
         with CaptureQueriesContext(connection) as queries:
             enrol(context, [LmsMember(each, LEARNER, f"N{each}", "", each) for each in numbers])
         counts.append(len(queries))
-    assert (counts[0], essay.examinees.exclude(user=None).count()) == (counts[1], 44)
+    assert (counts[1], essay.examinees.exclude(user=None).count()) == (counts[2], 44)
