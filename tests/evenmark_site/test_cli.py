@@ -64,7 +64,7 @@ def test_help_lists_the_commands_and_loads_nothing_slow(evenmark):
     commands = [line.split()[0] for line in lines if line.startswith("  ")]
     assert (
         " ".join(commands)
-        == "score compare organize convert serve worker demo adduser unlock backup restore help"
+        == "score compare organize convert assemble serve worker demo adduser unlock backup restore help"
     )
     assert {"django", "numpy"}.isdisjoint(json.loads(probe)[1])
 
