@@ -175,6 +175,40 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="BankEstimates",
+            fields=[
+                (
+                    "bank",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="evenmark_itembank.bank",
+                    ),
+                ),
+                ("requests", models.PositiveIntegerField(default=0)),
+                ("stamp", models.CharField(blank=True, max_length=32)),
+                ("basis", models.CharField(blank=True, max_length=32)),
+                ("calibrated", models.PositiveIntegerField(default=0)),
+                ("imported", models.PositiveIntegerField(default=0)),
+                ("model", models.BinaryField(default=b"")),
+                ("rows", models.BinaryField(default=b"")),
+                (
+                    "job",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="evenmark_core.job",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="Calibration",
             fields=[
                 (
