@@ -1,5 +1,6 @@
 from itembank.models.banks import Bank, Category
 from itembank.models.drills import Drill, DrillTally, DrillTurn, OpenItem
+from itembank.models.estimates import BankEstimates
 from itembank.models.forms import Assembly, FormItem
 from itembank.models.indexes import BankIndex, DuplicatePair, ItemAnalysis
 from itembank.models.items import BankItem, ItemFile, ItemTag, ItemVersion
@@ -21,6 +22,7 @@ __all__ = [
     "AnswerUpload",
     "Assembly",
     "Bank",
+    "BankEstimates",
     "BankExport",
     "BankImport",
     "BankIndex",

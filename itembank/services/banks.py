@@ -13,7 +13,7 @@ from evenmark.errors import InputError
 from evenmark.models import Course, Job, User
 from evenmark.services.audit import record, register_action
 from evenmark.services.jobs import start_job
-from itembank.models import Bank, BankItem
+from itembank.models import Bank, BankEstimates, BankItem
 
 INDEX_JOB = "itembank.index"
 CREATED = register_action("bank.created", gettext_lazy("Started the item bank “%(subject)s”"))
@@ -45,6 +45,7 @@ def delete_bank(bank: Bank, author: User) -> None:
     bank = lock_bank(bank)
     jobs = [job for pair in bank.proposals.values_list("job", "split_job") for job in pair]
     jobs += bank.assemblies.values_list("job", flat=True)
+    jobs += BankEstimates.objects.filter(bank=bank).values_list("job", flat=True)
     jobs += [bank.index_job_id] if bank.index_job_id else []
     record(bank.course, author, DELETED, bank)
     bank.delete()
