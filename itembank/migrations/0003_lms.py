@@ -53,6 +53,21 @@ class Migration(migrations.Migration):
                 ("discrimination", models.FloatField(null=True)),
                 ("discrimination_sd", models.FloatField(null=True)),
                 ("key_looks_wrong", models.BooleanField(default=False)),
+                (
+                    "finding",
+                    models.CharField(
+                        choices=[
+                            ("wrong_key", "Key looks wrong"),
+                            ("poor", "Hardly tells students apart"),
+                            ("all_alike", "All or none got it right"),
+                            ("fair", "Tells students apart fairly"),
+                            ("good", "Tells students apart well"),
+                            ("few_answers", "Too few answers"),
+                        ],
+                        default="fair",
+                        max_length=20,
+                    ),
+                ),
                 ("likelier", models.TextField(blank=True)),
                 ("group", models.PositiveIntegerField(default=1)),
                 ("bands", models.JSONField(default=dict)),
