@@ -12,8 +12,11 @@ class AssessmentConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("assessment.admin")
+        import_module("assessment.api")
         import_module("assessment.desk")
         import_module("assessment.tasks")
+        import_module("assessment.lti.checks")
+        import_module("assessment.lti.pages")
         import_module("assessment.lti.roster_pages")
         import_module("assessment.lti.passback_pages")
         import_module("assessment.lti.passback_sending")

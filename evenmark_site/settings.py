@@ -77,6 +77,7 @@ MIDDLEWARE = [
     "evenmark_site.proxy.behind_proxy",
     "django.middleware.security.SecurityMiddleware",
     "evenmark_site.static_files.StaticFiles",
+    "assessment.lti.middleware.LaunchMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",

@@ -6,12 +6,16 @@ from urllib.parse import urlsplit
 
 import requests
 import urllib3
+from django.utils.translation import gettext as _
+
+from evenmark.errors import InputError
 
 TIMEOUT_SECONDS = (5, 20)
 """To connect, and between two parts of an answer."""
 DEADLINE_SECONDS = 60
 MAX_BYTES = 50_000_000
 """Moodle sends a whole roster as one page."""
+MAX_DOCUMENT_BYTES = 500_000
 DEFAULT_PORTS = {"http": 80, "https": 443}
 
 
@@ -78,3 +82,26 @@ class LimitedSession(requests.Session):
         except urllib3.exceptions.HTTPError as error:
             raise requests.ConnectionError(error) from error
         return bytes(body)
+
+
+def call_for_json(method: str, address: str, token: str = "", body: Any = None) -> dict[str, Any]:
+    """A small JSON object, or an `InputError` that says why not without repeating any secret."""
+    headers = {"Accept": "application/json"} | (
+        {"Authorization": f"Bearer {token}"} if token else {}
+    )
+    try:
+        with LimitedSession(MAX_DOCUMENT_BYTES) as session:
+            response = session.request(method, address, headers=headers, json=body)
+        found = response.json() if response.ok else None
+        if isinstance(found, dict):
+            return found
+        cause = f"HTTP {response.status_code}"
+    except AnswerRefused as error:
+        cause = str(error).rstrip(".")
+    except (requests.RequestException, RecursionError) as error:
+        cause = type(error).__name__
+    why = _(
+        "Evenmark’s server could not read %(address)s (%(cause)s). Check that address, its "
+        "certificate and any firewall between them."
+    )
+    raise InputError(why % {"address": address.partition("?")[0][:200], "cause": cause})

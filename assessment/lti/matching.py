@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -18,7 +19,7 @@ from assessment.services.identities import ROLES, likeness
 from assessment.services.invitations import bind_account, why_not_accept
 from assessment.services.removals import holdings, remove_participants
 from evenmark.errors import InputError
-from evenmark.models import Role, User
+from evenmark.models import Course, Role, User
 from evenmark.services.audit import record, register_action
 
 MATCHED = register_action(
@@ -90,3 +91,8 @@ def match_member(member: LtiMember, person: Person, author: User) -> None:
         raise InputError(why)
     bind_account(person, user, author)
     record(course, author, MATCHED, person, member=str(member))
+
+
+def unmatched_people(course: Course) -> QuerySet[Person]:
+    """Those who came by file or invitation, and whom no launch leads to."""
+    return course.people.exclude(user__in=LtiIdentity.objects.values("user"))

@@ -26,7 +26,7 @@ from assessment.services.identities import (
 )
 from evenmark.conf import public_address, setting
 from evenmark.errors import InputError
-from evenmark.models import Course, Role, User
+from evenmark.models import Course, Role, User, shown_name
 from evenmark.services.audit import record, register_action
 from evenmark.services.courses import set_role
 
@@ -137,7 +137,7 @@ def accept_invitation(token: str, user: User) -> Person:
     if before is None or before == user:
         record(course, user, ACCEPTED, person)
     else:
-        record(course, user, MOVED, person, before=before.get_username())
+        record(course, user, MOVED, person, before=shown_name(before))
         _dismiss(course, before, user)
     return person
 

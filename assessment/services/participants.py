@@ -21,7 +21,7 @@ from assessment.services.identities import (
 )
 from assessment.services.invitations import LINK_FIELDS, bind_account, why_not_accept
 from evenmark.errors import InputError
-from evenmark.models import User
+from evenmark.models import User, shown_name
 from evenmark.services.audit import record, register_action
 
 Row = TypeVar("Row", Examinee, Rater)
@@ -97,7 +97,7 @@ def settle(exam: Exam, author: User, apart: Sequence[Participant] = ()) -> None:
 def add_member_as_rater(exam: Exam, user: User, author: User, rater: Rater | None = None) -> Rater:
     """Let a member mark, as a new rater or as one of the exam's who has no account."""
     link_people(exam.course)
-    exam, name = lock_exam(exam), user.get_username()
+    exam, name = lock_exam(exam), shown_name(user)
     if not exam.course.memberships.filter(user=user).exists():
         raise InputError(_("%(name)s is not a member of this course.") % {"name": name})
     if exam.raters.filter(user=user).exists():

@@ -1,12 +1,21 @@
 """The home page, and a course's own pages."""
 
 from django import forms
+from django.contrib.auth import get_user_model
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from evenmark.admin.pages import faults_as_messages, faults_shown_on, find, page_of, posted
+from evenmark.admin.pages import (
+    faults_as_messages,
+    faults_shown_on,
+    find,
+    page_of,
+    posted,
+    search_text,
+)
 from evenmark.admin.site import site
 from evenmark.errors import InputError
 from evenmark.models import Course, Membership, Role, User
@@ -69,10 +78,26 @@ def members(request: HttpRequest, course_id: int) -> HttpResponse:
         with faults_shown_on(form):
             set_role(course, form.cleaned_data["user"], form.cleaned_data["role"], request.user)
             return _back_to_members(request, course)
-    page = page_of(request, course.memberships.select_related("user").order_by("role", "pk"))
-    return site.render(
-        request, "evenmark/admin/members.html", _("Members"), trail=[course], page=page, form=form
-    )
+    rows = course.memberships.select_related("user__evenmark_name").order_by("role", "pk")
+    if typed := search_text(request):
+        names = (f"user__{get_user_model().USERNAME_FIELD}", "user__evenmark_name__text")
+        rows = rows.filter(Q(*((f"{each}__icontains", typed) for each in names), _connector=Q.OR))
+    details = {
+        "trail": [course],
+        "page": page_of(request, rows),
+        "form": form,
+        "roles": Role.choices,
+    }
+    return site.render(request, "evenmark/admin/members.html", _("Members"), **details)
+
+
+@site.page("members/<int:membership_id>/role/", "change_role", "POST")
+def change_role(request: HttpRequest, membership_id: int) -> HttpResponse:
+    membership, role = find(request, Membership, membership_id), request.POST.get("role")
+    if role in Role.values and role != membership.role:
+        with faults_as_messages(request):
+            set_role(membership.course, membership.user, Role(role), request.user)
+    return _back_to_members(request, membership.course)
 
 
 @site.page("members/<int:membership_id>/remove/", "remove_member", "POST")

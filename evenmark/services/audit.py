@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import TextChoices
 from django.utils import timezone
 
-from evenmark.models import AuditEntry, Course, User
+from evenmark.models import AuditEntry, Course, User, shown_name
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
@@ -36,7 +36,7 @@ def describe(entry: AuditEntry) -> str:
 
 def signature(author: User | None) -> dict[str, Any]:
     """The fields of a `Record` that this author makes now."""
-    name = author.get_username() if author else ""
+    name = shown_name(author) if author else ""
     return {"author": author, "author_name": name, "created_at": timezone.now()}
 
 

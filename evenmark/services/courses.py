@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from evenmark.errors import InputError
-from evenmark.models import Course, Membership, Role, User
+from evenmark.models import Course, Membership, Role, User, shown_name
 from evenmark.services.audit import record, register_action
 
 CREATED = register_action("course.created", gettext_lazy("Started the course “%(subject)s”"))
@@ -48,9 +48,9 @@ def set_role(course: Course, user: User, role: Role | None, author: User | None)
     Course.objects.select_for_update(no_key=True).get(pk=course.pk)
     if role is None:
         course.memberships.filter(user=user).delete()
-        record(course, author, ROLE_TAKEN, user.get_username())
+        record(course, author, ROLE_TAKEN, shown_name(user))
     else:
         course.memberships.update_or_create(user=user, defaults={"role": role})
-        record(course, author, ROLE_GIVEN, user.get_username(), role=role)
+        record(course, author, ROLE_GIVEN, shown_name(user), role=role)
     if not course.memberships.filter(role=Role.INSTRUCTOR).exists():
         raise InputError(_("A course needs an instructor. Add another one first."))

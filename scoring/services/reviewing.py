@@ -29,7 +29,7 @@ from assessment.services.spread import (
     spread_out,
 )
 from evenmark.errors import InputError
-from evenmark.models import AuditEntry, User
+from evenmark.models import AuditEntry, User, shown_name
 from evenmark.services.audit import record, register_action, signature
 from scoring.models import AcceptedCase
 from scoring.services.evidence import Evidence
@@ -174,7 +174,7 @@ def _sitting(exam: Exam, ids: Sequence[int]) -> dict[int, Examinee]:
 
 
 def _add_rater(exam: Exam, user: User) -> Rater:
-    code, taken = user.get_username(), set(exam.raters.values_list("code", flat=True))
+    code, taken = shown_name(user), set(exam.raters.values_list("code", flat=True))
     while code in taken:
         code += "′"
     rater = exam.raters.create(code=code, user_id=user.pk, capacity=0)

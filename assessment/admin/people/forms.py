@@ -14,7 +14,7 @@ from assessment.services.conflicts import sections_in
 from assessment.services.typed_names import Names
 from evenmark.admin.widgets import LocalTimeInput
 from evenmark.errors import InputError
-from evenmark.models import Role
+from evenmark.models import Role, shown_name
 from evenmark.tables.sheet import tidy
 from evenmark.times import shown_time
 
@@ -128,12 +128,17 @@ class MemberForm(forms.Form):
 
     def __init__(self, exam: Exam, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        staff = exam.course.memberships.exclude(role=Role.STUDENT).select_related("user")
+        staff = exam.course.memberships.exclude(role=Role.STUDENT).select_related(
+            "user__evenmark_name"
+        )
         staff = staff.exclude(user__in=exam.raters.exclude(user=None).values("user"))
         self.members = {member.pk: member for member in staff.order_by("role", "pk")}
         member, rater = self.fields["member"], self.fields["rater"]
         assert isinstance(member, forms.ChoiceField) and isinstance(rater, forms.ModelChoiceField)
-        member.choices = [(pk, str(each)) for pk, each in self.members.items()]
+        member.choices = [
+            (pk, f"{shown_name(each.user)} ({each.get_role_display()})")
+            for pk, each in self.members.items()
+        ]
         rater.queryset = exam.raters.filter(user=None, peer=None).order_by("code")
         if not rater.queryset.exists():
             del self.fields["rater"]

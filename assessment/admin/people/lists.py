@@ -76,7 +76,9 @@ def raters(request: HttpRequest, exam_id: int) -> HttpResponse:
 def _listing(request: HttpRequest, exam: Exam, kind: Kind) -> dict[str, Any]:
     member = Membership.objects.filter(course=exam.course_id, user=OuterRef("user"))
     rows = filtered(request, exam, kind).annotate(is_member=Exists(member))
-    page = page_of(request, rows.select_related("person__mailing", "user").order_by("code"))
+    page = page_of(
+        request, rows.select_related("person__mailing", "user__evenmark_name").order_by("code")
+    )
     for row in page:
         row.link = whole_link(request, row.person)
     totals = {"examinees": exam.examinees.count(), "raters": exam.raters.count()}

@@ -1,6 +1,7 @@
 import pytest
 from django.core.cache import cache
 
+from tests.exams import open_exam
 from tests.lms import rows
 from tests.lms.server import running_lms
 
@@ -26,3 +27,10 @@ def lms_course(lms):
 def context(lms, platform, lms_course, course):
     """The tie between `lms_course` and `course`."""
     return rows.tie(lms, lms_course, course)
+
+
+@pytest.fixture
+def activity(lms, lms_course, context):
+    """A deep link to an open exam, "Essay", which has no people yet."""
+    exam = open_exam(context.course, students=0, raters=0)
+    return lms.add_activity(lms_course, "Essay", {"evenmark_exam": str(exam.pk)})

@@ -1,0 +1,5 @@
+"""LTI's pages. Importing a module registers its pages with the site."""
+
+from assessment.lti.pages import choosing, connection, entrance, platforms
+
+__all__ = ["choosing", "connection", "entrance", "platforms"]
