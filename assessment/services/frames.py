@@ -113,4 +113,4 @@ def _rows(ids: list[int]) -> Iterator[Any]:
     keys = (f"marking__{key}" for key in ("examinee", "rater", "task", "time", "marked_at"))
     rows = Revision.objects.values_list(*keys, "marks")
     for batch in in_batches(ids):
-        yield from rows.filter(pk__in=batch)
+        yield from rows.filter(pk__in=batch).order_by("pk")

@@ -154,7 +154,7 @@ class Queue:
         sitting = exam.examinees.filter(state=Examinee.State.SITTING).values_list("pk", flat=True)
         tasks = [task for task in self.evidence.tasks.values() if task.weight > 0]
         optional = {task.pk for task in tasks if task.optional}
-        for examinee in sitting:
+        for examinee in sorted(sitting):
             chosen = 0
             for task in tasks:
                 piece = Piece(examinee, task.pk)
