@@ -54,6 +54,6 @@ def _check_secret_key() -> None:
 
 def _check_broker() -> None:
     try:
-        get_broker().ping()
+        get_broker().queue_size()
     except Exception as error:
         raise InputError(f"The server at EVENMARK_REDIS_URL cannot be used: {error}") from None
