@@ -12,5 +12,6 @@ class ScoringConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("scoring.admin")
+        import_module("scoring.api")
         import_module("scoring.desk")
         import_module("scoring.tasks")

@@ -52,7 +52,7 @@ def _sees_names(user: User, script: Script, blind: bool) -> bool:
 def work_html(
     text: str, files: Iterable[ScriptFile], named: bool, live: bool = False
 ) -> SafeString:
-    shown = [_shown(file, named) for file in files]
+    shown = [shown_file(file, named) for file in files]
     context = {
         "text": text if text.strip() else "",
         "files": shown,
@@ -63,7 +63,7 @@ def work_html(
     return mark_safe(render_to_string("assessment/viewer.html", context))
 
 
-def _shown(file: ScriptFile, named: bool) -> Shown:
+def shown_file(file: ScriptFile, named: bool) -> Shown:
     rendering = rendering_of(file)
     is_html = rendering.kind in ("word", "html")
     html = mark_safe(sanitised(rendering.text, lambda name: "") if is_html else "")

@@ -43,9 +43,13 @@ def _entitled(request: HttpRequest, file_key: int) -> tuple[ScriptFile, Sight]:
 @site.desk_page("files/<int:file_key>/", "script_file")
 def script_file(request: HttpRequest, file_key: int) -> HttpResponseBase:
     """Blind unless `?original` is asked for, because an instructor may be marking blind too."""
+    return file_response(request, file_key, original="original" in request.GET)
+
+
+def file_response(request: HttpRequest, file_key: int, *, original: bool) -> HttpResponseBase:
     file, sight = _entitled(request, file_key)
     rendering = rendering_of(file)
-    if sight is Sight.NAMED and "original" in request.GET:
+    if sight is Sight.NAMED and original:
         return _bytes(request, file, file.name, rendering.media_type)
     if not rendering.hides_metadata:
         return _bytes(request, file, blind_name(file), rendering.media_type)

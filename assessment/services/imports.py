@@ -120,7 +120,7 @@ def plan_import(upload: Upload) -> Plan:
         is_released=exam is not None and is_released(exam),
         had_tasks=bool(existing.rubric.tasks),
         needs_reason=bool(stored) and reweighs(existing.rubric, merged.rubric, existing.inferred),
-        cautions=cautions(exam, existing, merged) if exam else (),
+        cautions=cautions(exam, merged.rubric, existing.markings, merged.revised) if exam else (),
         wording=wording,
         reused=sorted(set().union(*_reused(upload, merged).values())),
     )

@@ -1,7 +1,7 @@
 """How an upload meets an exam that has its own roster, tasks and rubrics."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from django.utils.translation import gettext as _
 
@@ -16,6 +16,8 @@ from assessment.services.grids import grid_of
 from assessment.services.marks import Stored
 from assessment.services.rubrics import exam_rubric, is_inferred
 from evenmark.errors import InputError
+
+Keys = Collection[MarkingKey]
 
 
 def existing_of(exam: Exam, stored: dict[MarkingKey, Stored]) -> Existing:
@@ -73,15 +75,19 @@ def check_no_own_marks(exam: Exam, merged: Merge) -> None:
         raise InputError(why % {"names": listing(sorted(own))})
 
 
-def cautions(exam: Exam, existing: Existing, merged: Merge) -> list[str]:
-    """Sentences on the upload's marks that will not count as they stand, or perhaps should not."""
+def cautions(exam: Exam, rubric: Rubric, before: Keys, revised: Keys) -> list[str]:
+    """Sentences on the revised marks that will not count as they stand, or perhaps should not."""
     return [
-        why % {"names": listing(sorted(who))} for why, who in _doubts(exam, existing, merged) if who
+        why % {"names": listing(sorted(who))}
+        for why, who in _doubts(exam, rubric, before, revised)
+        if who
     ]
 
 
-def _doubts(exam: Exam, existing: Existing, merged: Merge) -> Iterator[tuple[str, set[str]]]:
-    marked = {key.examinee for key in merged.revised}
+def _doubts(
+    exam: Exam, rubric: Rubric, before: Keys, revised: Keys
+) -> Iterator[tuple[str, set[str]]]:
+    marked = {key.examinee for key in revised}
     away = exam.examinees.exclude(state=Examinee.State.SITTING).values_list("code", flat=True)
     yield (
         _("Absent or excused, so their marks are kept but do not count: %(names)s."),
@@ -90,21 +96,21 @@ def _doubts(exam: Exam, existing: Existing, merged: Merge) -> Iterator[tuple[str
     excluded = set(exam.raters.filter(excluded=True).values_list("code", flat=True))
     yield (
         _("Excluded as raters, so their marks are kept but do not count: %(names)s."),
-        {key.rater for key in merged.revised} & excluded,
+        {key.rater for key in revised} & excluded,
     )
     yield (
         _("Marked by a rater who has a conflict of interest, and the marks will count: %(names)s."),
-        _conflicted(exam, merged),
+        _conflicted(exam, revised),
     )
     rows = Marking.objects.filter(task__exam=exam, excluded=True)
     left_out = set(rows.values_list("examinee__code", "rater__code", "task__name", "time"))
     yield (
         _("These have an excluded marking, which stays excluded: %(names)s."),
-        {key.examinee for key in merged.revised if key in left_out},
+        {key.examinee for key in revised if key in left_out},
     )
-    optional = {task.name for task in merged.rubric.tasks if task.optional}
+    optional = {task.name for task in rubric.tasks if task.optional}
     chosen = defaultdict(set)
-    for key in (*existing.markings, *merged.revised):
+    for key in (*before, *revised):
         if key.task in optional and key not in left_out and key.rater not in excluded:
             chosen[key.examinee].add(key.task)
     yield (
@@ -113,7 +119,7 @@ def _doubts(exam: Exam, existing: Existing, merged: Merge) -> Iterator[tuple[str
     )
 
 
-def _conflicted(exam: Exam, merged: Merge) -> set[str]:
+def _conflicted(exam: Exam, revised: Keys) -> set[str]:
     links = Rater.conflicts.through.objects.filter(rater__exam=exam, rater__excluded=False)
     pairs = set(links.values_list("examinee__code", "rater__code"))
-    return {key.examinee for key in merged.revised if (key.examinee, key.rater) in pairs}
+    return {key.examinee for key in revised if (key.examinee, key.rater) in pairs}

@@ -1,6 +1,6 @@
 """Reading an exam's marks, and adding revisions to them."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 from datetime import datetime
 from typing import NamedTuple
 
@@ -35,9 +35,18 @@ def counted_markings(exam: Exam) -> QuerySet[Marking]:
     )
 
 
-def stored_markings(exam: Exam) -> dict[MarkingKey, Stored]:
+def _revisions(exam: Exam, examinees: Collection[int] | None) -> QuerySet[Revision]:
+    if examinees is None:
+        return Revision.objects.filter(marking__task__exam=exam)
+    return Revision.objects.filter(marking__examinee__in=examinees)
+
+
+def stored_markings(
+    exam: Exam, examinees: Collection[int] | None = None
+) -> dict[MarkingKey, Stored]:
+    """All of the exam's, or only those of some of its examinees, by id."""
     names = {str(pk): name for pk, name in criterion_names(exam).items()}
-    revisions = Revision.objects.filter(marking__task__exam=exam).order_by("pk")
+    revisions = _revisions(exam, examinees).order_by("pk")
     keys = ("examinee__code", "rater__code", "task__name", "time")
     rows = revisions.values_list("marking", "number", "marks", *(f"marking__{key}" for key in keys))
     return {
@@ -72,10 +81,12 @@ def add_revisions(
     stored: dict[MarkingKey, Stored],
     author: User,
     upload: Upload | None,
+    comments: Mapping[MarkingKey, dict[str, str]] | None = None,
 ) -> None:
     """Give each of the markings a revision, making any marking, examinee or rater that is new.
 
     The caller holds the exam's lock, so that `stored` is current, and calls `note_change`.
+    Without `comments`, each marking keeps those that it has.
     """
     new = [key for key in markings if key not in stored]
     examinees = add_participants(Examinee, exam, (key.examinee for key in new))
@@ -92,13 +103,13 @@ def add_revisions(
     )
     latest = stored | {key: Stored(row.pk, 0, {}) for key, row in zip(new, created, strict=True)}
     criteria, signed = _criterion_ids(exam), signature(author)
-    comments = _latest_comments(exam, stored)
+    comments = latest_comments(exam, stored) if comments is None else comments
     revisions = Revision.objects.bulk_create(
         Revision(
             marking_id=latest[key].marking_id,
             number=latest[key].number + 1,
             marks={criteria[key.task, name]: mark for name, mark in marks.items()},
-            comments=comments.get(latest[key].marking_id, {}),
+            comments=comments.get(key, {}),
             upload_id=upload.pk if upload else None,
             **signed,
         )
@@ -108,11 +119,13 @@ def add_revisions(
         marking_submitted.send(Revision, exam=exam, revisions=revisions)
 
 
-def _latest_comments(exam: Exam, stored: dict[MarkingKey, Stored]) -> dict[int, dict[str, str]]:
-    latest = {(each.marking_id, each.number) for each in stored.values()}
-    revisions = Revision.objects.filter(marking__task__exam=exam).exclude(comments={})
+def latest_comments(
+    exam: Exam, stored: dict[MarkingKey, Stored], examinees: Collection[int] | None = None
+) -> dict[MarkingKey, dict[str, str]]:
+    keys = {(each.marking_id, each.number): key for key, each in stored.items()}
+    revisions = _revisions(exam, examinees).exclude(comments={})
     rows = revisions.values_list("marking", "number", "comments").iterator()
-    return {marking: comments for marking, number, comments in rows if (marking, number) in latest}
+    return {keys[row[:2]]: row[2] for row in rows if row[:2] in keys}
 
 
 def _criterion_ids(exam: Exam) -> dict[tuple[str, str], int]:

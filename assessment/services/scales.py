@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from django.utils.translation import gettext as _
 
+from assessment.formats.faults import listing
 from assessment.formats.numbers import MAYBE_THOUSANDS, parse, show
 from assessment.models import Criterion, Task
 from assessment.services.rubrics import plain_criterion
@@ -19,6 +20,14 @@ DECIMAL_SIGNS = str.maketrans("。、", "..")
 
 def criteria_of(task: Task) -> list[Criterion]:
     return list(task.criteria.order_by("position", "pk").prefetch_related("levels"))
+
+
+def criterion_named(criteria: Sequence[Criterion], name: str) -> Criterion:
+    for each in criteria:
+        if each.name == name:
+            return each
+    why = _("The task has no such criterion. It has: %(names)s.")
+    raise InputError(why % {"names": listing([each.name for each in criteria])})
 
 
 def rubric_stamp(criteria: Sequence[Criterion]) -> str:

@@ -30,7 +30,7 @@ from evenmark.api.filters import FilterSet, FlagFilter, IdFilter, SearchFilter
 from evenmark.api.jobs import JOB, JobSerializer, Started, cancels
 from evenmark.api.paging import Listing
 from evenmark.api.routes import FILE, address, api
-from evenmark.api.serializers import Bulk, Figure, Id, ModelSerializer, Serializer
+from evenmark.api.serializers import Bulk, Figure, Id, Ids, ModelSerializer, Serializer
 
 __all__ = [
     "FILE",
@@ -42,6 +42,7 @@ __all__ = [
     "FlagFilter",
     "Id",
     "IdFilter",
+    "Ids",
     "JobSerializer",
     "Listing",
     "ModelSerializer",

@@ -13,7 +13,7 @@ from rest_framework.renderers import JSONRenderer
 
 from evenmark.api.serializers import LARGEST_INTEGER
 
-DEEPEST = 20
+DEEPEST, MOST_VALUES = 20, 250_000
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
@@ -36,7 +36,7 @@ class Parser(BaseParser):
             raise _too_deep() from None
         except ValueError as error:
             raise ParseError(_("The body is not JSON: %(why)s") % {"why": error}) from None
-        _check(data, DEEPEST)
+        _check(data)
         if not isinstance(data, dict):
             raise ParseError(_("The body must be a JSON object."))
         return data
@@ -49,17 +49,25 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return whole
 
 
-def _check(value: Any, depth_left: int) -> None:
+def _check(data: Any) -> None:
+    level, count = [data], 0
+    for _depth in range(DEEPEST + 1):
+        if (count := count + len(level)) > MOST_VALUES:
+            why = _("The body can hold %(most)s keys and values at most.")
+            raise ParseError(why % {"most": f"{MOST_VALUES:,}"})
+        level = [part for value in level for part in _parts(value)]
+    if level:
+        raise _too_deep()
+
+
+def _parts(value: Any) -> list[Any]:
+    if isinstance(value, dict):
+        return [*value, *value.values()]
     if isinstance(value, str):
         check_text(value)
-    elif isinstance(value, int | float):
-        if abs(value) > LARGEST_INTEGER or math.isnan(value):
-            raise ParseError(_("A number in the body is too large, or is not a number."))
-    elif value is not None:
-        if not depth_left:
-            raise _too_deep()
-        for part in [*value, *value.values()] if isinstance(value, dict) else value:
-            _check(part, depth_left - 1)
+    elif isinstance(value, int | float) and (abs(value) > LARGEST_INTEGER or math.isnan(value)):
+        raise ParseError(_("A number in the body is too large, or is not a number."))
+    return value if isinstance(value, list) else []
 
 
 def check_text(text: str) -> None:

@@ -12,7 +12,7 @@ from rest_framework.settings import api_settings
 from rest_framework.views import exception_handler
 
 from evenmark.api.serializers import Serializer
-from evenmark.errors import InputError
+from evenmark.errors import InputError, InputFaults, Path
 
 MOST_FAULTS = 1000
 CODES = {
@@ -26,7 +26,6 @@ CODES = {
     415: "unsupported_media_type",
     429: "too_many_calls",
 }
-Path = list[str | int]
 
 
 class Conflict(exceptions.APIException):
@@ -50,11 +49,12 @@ class ErrorSerializer(Serializer):
 
 def answer_error(error: Exception, context: dict[str, Any]) -> Response | None:
     """None leaves a fault of our own to Django, which logs it and answers 500."""
+    placed = error.faults if isinstance(error, InputFaults) else []
     error = _as_api_error(error)
     response = exception_handler(error, context)
     if response is None or not isinstance(error, exceptions.APIException):
         return response
-    faults = list(_faults(error.detail, []))
+    faults = placed or list(_faults(error.detail, ()))
     path, detail = faults[0]
     response.data = {
         "code": CODES.get(response.status_code, "invalid"),
@@ -82,9 +82,9 @@ def _faults(detail: Any, path: Path) -> Iterator[tuple[Path, str]]:
     if isinstance(detail, dict):
         whole = (api_settings.NON_FIELD_ERRORS_KEY, django.NON_FIELD_ERRORS)
         for key, inner in detail.items():
-            yield from _faults(inner, path if key in whole else [*path, key])
+            yield from _faults(inner, path if key in whole else (*path, key))
     elif isinstance(detail, list):
         for position, inner in enumerate(detail):
-            yield from _faults(inner, path if isinstance(inner, str) else [*path, position])
+            yield from _faults(inner, path if isinstance(inner, str) else (*path, position))
     else:
         yield path, str(detail)

@@ -2,7 +2,7 @@
 
 import hashlib
 import math
-import time
+from time import time
 from typing import Any
 
 from django.core.cache import caches
@@ -46,7 +46,7 @@ class TokenOrSession(BaseAuthentication):
 def count_call(limit: str, caller: Any) -> None:
     """Raise a 429 if the caller has used up the setting's allowance for this minute."""
     cache = OWN_CACHE if isinstance(caches["default"], DummyCache) else caches["default"]
-    minute, seconds = divmod(time.time(), MINUTE)
+    minute, seconds = divmod(time(), MINUTE)
     key = f"evenmark:{limit}:{hashlib.sha256(str(caller).encode()).hexdigest()}:{minute:.0f}"
     # DRF's own throttles read and rewrite a list of times, which loses parallel calls.
     try:

@@ -5,13 +5,14 @@ from importlib.resources import files
 
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
-from django.http import FileResponse, Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.http.request import HttpHeaders
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
 from evenmark.admin.site import site
+from evenmark.api.bodies import Renderer
 from evenmark.api.routes import address
 
 SWAGGER_FILES = {"swagger-ui-bundle.js": "text/javascript", "swagger-ui.css": "text/css"}
@@ -24,7 +25,8 @@ def schema(request: HttpRequest) -> HttpResponse:
     # drf-spectacular is slow to import, and few processes are ever asked for the schema.
     from evenmark.api.schema import build_schema
 
-    return JsonResponse(build_schema() | {"servers": [{"url": address("root").rstrip("/")}]})
+    whole = build_schema() | {"servers": [{"url": address("root").rstrip("/")}]}
+    return HttpResponse(Renderer().render(whole), Renderer.media_type)
 
 
 @require_safe

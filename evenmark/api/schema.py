@@ -144,5 +144,9 @@ def _described(served: dict[str, Route]) -> Any:
 
 
 def _headings() -> list[str]:
-    """In the order of the work, as far as the order of registration gives it."""
-    return list(dict.fromkeys(route.heading for route in api.routes.values()))
+    """Courses and jobs, then each app's as it registered them, then raters' and students'."""
+
+    def place(route: Route) -> tuple[bool, bool]:
+        return not route.is_for_instructors, not route.handler.__module__.startswith("evenmark.")
+
+    return list(dict.fromkeys(route.heading for route in sorted(api.routes.values(), key=place)))

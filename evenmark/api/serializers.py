@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
+from django.db.models import Manager
 from django.utils.translation import gettext as _
 from rest_framework import ISO_8601, serializers
 
@@ -27,7 +28,7 @@ class Serializer(serializers.Serializer[Any]):
         if isinstance(data, Mapping):
             known = [name for name, field in self.fields.items() if not field.read_only]
             why = _("This is not known here. Choose from: %(names)s.") % {"names": ", ".join(known)}
-            if unknown := {name: [why] for name in data if name not in known}:
+            if unknown := {name: [why] for name in data if name not in self.fields}:
                 raise serializers.ValidationError(unknown)
         return super().to_internal_value(data)
 
@@ -52,14 +53,29 @@ class Figure(serializers.FloatField):
 
 
 class Bulk(serializers.ListField):
-    """A list in a body. Its length is checked before any of it is read."""
+    """A list in a body. Its length is checked before any of it is read.
+
+    With no `max_length`, the limit is the setting `API_MAX_BULK`.
+    """
 
     def to_internal_value(self, data: Any) -> Any:
-        most = int(setting("API_MAX_BULK"))
+        most = self.max_length or int(setting("API_MAX_BULK"))
         if isinstance(data, list) and len(data) > most:
             why = _("One call can take %(most)d at most. Send them in several.")
             raise serializers.ValidationError(why % {"most": most})
         return super().to_internal_value(data)
+
+    def to_representation(self, data: Any) -> Any:
+        return super().to_representation(data.all() if isinstance(data, Manager) else data)
+
+
+class Ids(Bulk):
+    """Related rows, by their ids."""
+
+    child = Id()
+
+    def to_representation(self, data: Any) -> Any:
+        return sorted(row.pk for row in data.all())
 
 
 def _pinned(field: Any) -> Any:

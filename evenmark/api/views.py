@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from django.db.models import BigIntegerField
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.utils.cache import add_never_cache_headers
 from django.utils.translation import gettext as _
@@ -22,7 +23,6 @@ from evenmark.api.guards import TokenOrSession, count_call
 from evenmark.api.jobs import Started
 from evenmark.api.paging import Listing, PagingSerializer, page_of
 from evenmark.api.routes import Route, address
-from evenmark.api.serializers import LARGEST_INTEGER
 from evenmark.conf import setting
 from evenmark.services.access import may_teach
 from evenmark.tables.limits import MEGABYTE
@@ -80,7 +80,11 @@ class RouteView(APIView):
             why = _("This route is for instructors. Raters’ and students’ routes are under my/.")
             raise exceptions.PermissionDenied(why)
         for value in kwargs.values():
-            if value > LARGEST_INTEGER if isinstance(value, int) else UNSTORABLE.search(str(value)):
+            if (
+                value > BigIntegerField.MAX_BIGINT
+                if isinstance(value, int)
+                else UNSTORABLE.search(str(value))
+            ):
                 raise Http404
         request.check_parameters()
 

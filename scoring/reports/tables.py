@@ -53,6 +53,12 @@ def result_tables(result: Result) -> dict[str, Table]:
     return {name: _table(name, each) for name, each in columns.items()}
 
 
+def main_rows(result: Result, name: str) -> list[dict[str, Any]]:
+    """The table of examinees or of raters as JSON-ready rows, with no other table worked out."""
+    table = _table(name, {"examinees": _examinees, "raters": _raters}[name](supported(result)))
+    return [dict(zip(table.header, map(_json_ready, row), strict=True)) for row in table.rows]
+
+
 def predictions_table(predictions: Predictions) -> Table:
     optional = {"task": predictions.task, "time": predictions.time}
     columns: Columns = {

@@ -50,3 +50,9 @@ class Caller:
         response = self(route_name, *values, **data)
         assert response.status_code == 400, (response.status_code, response.getvalue())
         return response.json()["detail"]
+
+
+def faults(response):
+    """A 400's messages, by their paths."""
+    assert response.status_code == 400, (response.status_code, response.getvalue())
+    return {".".join(map(str, each["path"])): each["message"] for each in response.json()["faults"]}

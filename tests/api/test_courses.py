@@ -1,16 +1,9 @@
 """Courses, members and jobs."""
 
-import pytest
-
 from evenmark.models import AuditEntry
 from evenmark.services.jobs import start_job
 from tests import factories
 from tests.api.support import Caller
-
-
-@pytest.fixture
-def caller(course, instructor):
-    return Caller(instructor)
 
 
 def test_a_course_is_made_renamed_and_found(caller):

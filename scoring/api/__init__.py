@@ -1,0 +1,6 @@
+"""The routes of scoring and releasing. Importing a module registers them."""
+
+from importlib import import_module
+
+for _module in ("runs", "results", "grades"):
+    import_module(f"{__name__}.{_module}")
