@@ -76,6 +76,11 @@ class Migration(migrations.Migration):
                 "abstract": False,
             },
         ),
+        migrations.AddField(
+            model_name="bank",
+            name="opening_stamp",
+            field=models.CharField(blank=True, default="", max_length=32),
+        ),
         migrations.CreateModel(
             name="AnswerImport",
             fields=[
