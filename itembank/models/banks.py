@@ -14,6 +14,8 @@ class Bank(CourseRow):
     """Rises with each change to an item or a category."""
     index_job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
     """The latest job to bring search, duplicates and suggested places up to date."""
+    opening_stamp = models.CharField(max_length=32, blank=True, default="")
+    """New whenever items are opened for practice or closed."""
 
     class Meta:
         ordering = ["name", "pk"]

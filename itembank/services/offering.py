@@ -5,11 +5,20 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from django.db.models import Count, Exists, Max, OuterRef
+from django.db.models import Exists, Max, OuterRef, QuerySet
 
 from evenmark.arrays import Booleans, Integers
 from itembank.adaptive import UNKNOWN, Curves
-from itembank.models import Bank, BankIndex, ItemAnalysis
+from itembank.models import (
+    Bank,
+    BankEstimates,
+    BankIndex,
+    BankItem,
+    Calibration,
+    DuplicatePair,
+    FormItem,
+    ItemAnalysis,
+)
 from itembank.outline import Outline
 from itembank.services.holding import held_items
 from itembank.services.knowledge import duplicates_of
@@ -17,7 +26,7 @@ from itembank.services.opening import practicable, without_key
 from itembank.services.parameters import item_parameters
 
 UNFILED = 0
-BANKS_KEPT = 64
+OFFERS_KEPT = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,49 +59,62 @@ class Offer:
 
 def current_offer(bank: Bank) -> Offer:
     """A process keeps it for as long as nothing that it rests on has changed."""
-    banks = Bank.objects.filter(pk=bank.pk)
-    stamp = (
-        *banks.values_list("created_at", "revision", "calibration__finished_at"),
+    fitted = (
+        *Calibration.objects.filter(bank=bank).values_list("finished_at"),
+        *BankEstimates.objects.filter(bank=bank).values_list("stamp"),
+    )
+    return _offer(bank, _standing(bank), fitted)
+
+
+def _standing(bank: Bank) -> Hashable:
+    """Differs after any change to what is open, approved, held, or a copy of what is held."""
+    banks = Bank.objects.filter(course=bank.course_id).order_by("pk")
+    stamps = banks.values_list("created_at", "revision", "opening_stamp")
+    places = FormItem.objects.filter(assembly__bank__in=banks, assembly__holds_items=True)
+    if not (placed := frozenset(places.values_list("item", flat=True))):
+        return tuple(stamps.filter(pk=bank.pk))
+    return (
+        placed,
+        *stamps,
         *BankIndex.objects.filter(bank=bank).values_list("stamp"),
-        # Opening raises the highest id, and closing alone lowers the count.
-        *bank.open_items.aggregate(Count("pk"), Max("pk")).values(),
+        *DuplicatePair.objects.aggregate(Max("pk")).values(),
     )
-    wordings, copies = _held(bank)
-    return _offer(bank, stamp, wordings, copies)
 
 
-def _held(bank: Bank) -> tuple[frozenset[tuple[str, str]], frozenset[int]]:
-    """How the course's held items read, and this bank's with all their known duplicates."""
-    others = Bank.objects.filter(course=bank.course_id).exclude(pk=bank.pk).exclude(assemblies=None)
-    first, *rest = (
-        held_items(each).order_by().values_list("pk", "bank", "excerpt", "answer")
-        for each in (bank, *others)
-    )
-    rows = list(first.union(*rest))
-    copies = newest = {pk for pk, bank_id, *_ in rows if bank_id == bank.pk}
-    while newest:
-        newest = set().union(*duplicates_of(bank, newest).values()) - copies
-        copies = copies | newest
-    return frozenset((excerpt, answer) for *_, excerpt, answer in rows), frozenset(copies)
-
-
-@lru_cache(maxsize=BANKS_KEPT)
-def _offer(
-    bank: Bank, stamp: Hashable, wordings: frozenset[tuple[str, str]], copies: frozenset[int]
-) -> Offer:
-    items = practicable(bank).filter(opening__isnull=False)
-    rows = list(items.order_by("pk").values_list("pk", "category", "excerpt", "answer"))
-    held_back = {pk for pk, _, *wording in rows if pk in copies or tuple(wording) in wordings}
-    if copies:
-        # Until an item has been read, nobody knows whether it is a reworded copy.
-        is_read = Exists(ItemAnalysis.objects.filter(item=OuterRef("pk")))
-        held_back.update(items.filter(~is_read).values_list("pk", flat=True))
-    left_out = held_back | without_key(bank, items)
-    places = {pk: category or UNFILED for pk, category, *_ in rows if pk not in left_out}
+@lru_cache(maxsize=OFFERS_KEPT)
+def _offer(bank: Bank, standing: Hashable, fitted: Hashable) -> Offer:
+    ids, categories, held_back = _sorted_out(bank, standing)
     known = item_parameters(bank)
-    return Offer(
-        np.fromiter(places, np.int64),
-        np.fromiter(places.values(), np.int64),
-        Curves.of([known.get(pk, UNKNOWN) for pk in places]),
-        {pk: category for pk, category, *_ in rows if pk in held_back},
-    )
+    curves = Curves.of([known.get(pk, UNKNOWN) for pk in ids.tolist()])
+    return Offer(ids, categories, curves, held_back)
+
+
+@lru_cache(maxsize=OFFERS_KEPT)
+def _sorted_out(bank: Bank, standing: Hashable) -> tuple[Integers, Integers, dict[int, int | None]]:
+    """The ids and categories on offer, and what is held back."""
+    items = practicable(bank).filter(opening__isnull=False)
+    places = dict(items.order_by("pk").values_list("pk", "category"))
+    held_back = {pk: places.pop(pk) for pk in _held(bank, items) & places.keys()}
+    for pk in without_key(bank, items):
+        places.pop(pk, None)
+    categories = (category or UNFILED for category in places.values())
+    return np.fromiter(places, np.int64), np.fromiter(categories, np.int64), held_back
+
+
+def _held(bank: Bank, items: QuerySet[BankItem]) -> set[int]:
+    """The bank's held items and whatever may be a copy of one, however distant."""
+    others = Bank.objects.filter(course=bank.course_id).exclude(assemblies=None)
+    wordings: set[tuple[str, str]] = set()
+    for each in {bank, *others}:
+        wordings.update(held_items(each).values_list("excerpt", "answer"))
+    if not wordings:
+        return set()
+    # Duplicates are sought only within a bank, but a copy in another still reads the same.
+    rows = bank.items.values_list("pk", "excerpt", "answer")
+    held = newest = {pk for pk, excerpt, answer in rows if (excerpt, answer) in wordings}
+    while newest:
+        newest = set().union(*duplicates_of(bank, newest).values()) - held
+        held = held | newest
+    # Until an item has been read, nobody knows whether it is a reworded copy.
+    unread = items.filter(~Exists(ItemAnalysis.objects.filter(item=OuterRef("pk"))))
+    return held and held.union(unread.values_list("pk", flat=True))

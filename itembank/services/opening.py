@@ -1,5 +1,6 @@
 """Opening items for students' practice, and closing them."""
 
+import uuid
 from dataclasses import dataclass
 
 from django.db import transaction
@@ -64,7 +65,7 @@ def open_items(bank: Bank, items: QuerySet[BankItem], author: User) -> Opened:
     opened = Opened(len(ids), drafts, approved.count() - len(ids))
     OpenItem.objects.bulk_create(OpenItem(bank=bank, item_id=pk) for pk in sorted(ids))
     if ids:
-        record(bank.course, author, OPENED, bank, count=len(ids))
+        _note(bank, author, OPENED, len(ids))
     return opened
 
 
@@ -73,5 +74,10 @@ def close_items(bank: Bank, items: QuerySet[BankItem], author: User) -> int:
     """Students' answers are kept, and show again if the items are opened again."""
     count, _kinds = lock_bank(bank).open_items.filter(item__in=items.values("pk")).delete()
     if count:
-        record(bank.course, author, CLOSED, bank, count=count)
+        _note(bank, author, CLOSED, count)
     return count
+
+
+def _note(bank: Bank, author: User, action: str, count: int) -> None:
+    Bank.objects.filter(pk=bank.pk).update(opening_stamp=uuid.uuid4().hex)
+    record(bank.course, author, action, bank, count=count)
