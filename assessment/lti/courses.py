@@ -118,7 +118,7 @@ def link_exam(context: LtiContext, launch: Launch, exam: Exam, author: User) -> 
         context.links.filter(link_id=launch.link_id).delete()
         record(context.course, author, LINKED, exam, activity=launch.link_title)
     column = {"line_item_url": launch.line_item_url}
-    return context.links.update_or_create(column, link_id=launch.link_id, exam=exam)[0]
+    return context.links.update_or_create(defaults=column, link_id=launch.link_id, exam=exam)[0]
 
 
 @transaction.atomic

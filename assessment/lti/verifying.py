@@ -29,6 +29,8 @@ from evenmark.errors import InputError
 CLOCK_SKEW_SECONDS = 60
 MAX_TOKEN_LENGTH = 100_000
 MESSAGES = ("LtiResourceLinkRequest", DEEP_LINKING)
+CHECKED_APART = ("aud", "exp", "iat", "nbf", "sub", "jti")
+"""PyJWT's refusal of one of these would pass for a wrong signature."""
 ALGORITHMS = ("RS256", "RS384", "RS512")
 
 
@@ -39,9 +41,8 @@ class Token(MessageLaunch[Any, Any, Any, Any]):
         super().__init__(None, None, session_service=object(), cookie_service=CookieService())
         self.text = text
         self.set_auto_validation(False)
-        self.set_jwt_verify_options(
-            {"verify_aud": False, "verify_exp": False, "verify_iat": False, "verify_nbf": False}
-        )
+        signature_only: Any = {f"verify_{claim}": False for claim in CHECKED_APART}
+        self.set_jwt_verify_options(signature_only)
         self.validate_jwt_format()
         self.header: Any = self._jwt["header"]
         self.claims: Any = self._jwt["body"]

@@ -2,6 +2,7 @@
 
 import json
 import time
+from copy import deepcopy
 
 import jwt
 import pytest
@@ -104,7 +105,7 @@ def test_a_malformed_token_is_refused(client, form, token):
 
 def test_a_launch_works_once_whatever_the_cache_holds(client, form):
     copy = Client()
-    copy.cookies.update({name: cookie.value for name, cookie in client.cookies.items()})
+    copy.cookies = deepcopy(client.cookies)
     cache.clear()
     assert gets_in(client, form)
     cache.clear()

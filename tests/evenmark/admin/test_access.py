@@ -13,10 +13,12 @@ from tests import factories
 from tests.evenmark.admin.walking import (
     DESK,
     EVERY_FIELD,
+    LTI,
     MODELS,
     PAGES,
     PUBLIC,
     SECRET,
+    SITE_WIDE,
     TEACHING,
     address,
     all_of,
@@ -63,6 +65,8 @@ def test_every_parameter_of_a_url_has_a_row(secret):
 
 def test_every_table_has_rows_of_both_courses(secret, own):
     for model in MODELS:
+        if model.__name__ in SITE_WIDE:
+            continue
         assert issubclass(model, CourseRow)
         theirs, others = (set(scoped(model, each.users["teacher"])) for each in (secret, own))
         assert theirs and not theirs & others, model
@@ -111,6 +115,13 @@ def test_a_public_page_opens_only_with_its_secret(client, secret, own, who):
     with undone() as writes:
         said = all_of(*(each for page in PUBLIC for each in visit(client, page, secret.ids)))
     assert ("hush course" in said, "hush-writer" in said, writes) == (True, False, [])
+
+
+@pytest.mark.parametrize("who", ["anonymous", "staff", "teacher", "writer"])
+def test_ltis_pages_give_nothing_to_whoever_is_no_administrator(client, secret, own, who):
+    if who != "anonymous":
+        sign_in(client, own, who)
+    walk(client, LTI, secret.ids)
 
 
 def test_the_sites_own_pages_give_nothing_away(client, secret):

@@ -17,10 +17,15 @@ SECRET_IDS, OWN_IDS = 700_000, 800_000
 
 MODELS = [model for model in apps.get_models() if model._meta.app_label.startswith("evenmark_")]
 MODELS = [model for model in MODELS if model._meta.app_label != "evenmark_site"]
+SITE_WIDE = {"AccountName", "ApiToken"}
+SITE_WIDE |= {"LtiIdentity", "LtiKey", "LtiNonce", "LtiPlatform", "LtiRegistrationLink"}
+"""The models that belong to no course."""
 PAGES = [each for each in site.get_urls() if each.name not in ("login", "logout")]
 DESK = [each for each in PAGES if str(each.pattern).startswith("my/")]
 PUBLIC = [each for each in PAGES if each.name == "invitation"]
-TEACHING = [each for each in PAGES if each not in DESK + PUBLIC]
+LTI = [each for each in PAGES if str(each.pattern).startswith("lti/")]
+"""For an LMS, and for administrators."""
+TEACHING = [each for each in PAGES if each not in DESK + PUBLIC + LTI]
 
 OWN_VALUES = {"grades_file": {"name": "grades.csv"}}
 """By page, the parameters that mean something else there than in the world's `ids`."""

@@ -34,7 +34,9 @@ from scoring.models import AcceptedCase, RaterFeedback, RubricLabels, Superseded
 from scoring.reports.raters.portraits import Portraits
 from scoring.services.regrading import request_regrading
 from tests import factories, grades
+from tests.evenmark.admin.answer_rows import answer_rows
 from tests.evenmark.admin.assembly_rows import assembly_rows
+from tests.evenmark.admin.lms_rows import lms_rows
 from tests.evenmark.admin.world_drills import furnish_drills
 from tests.exams import assigned, member, open_exam
 from tests.handins import photo, upload
@@ -64,8 +66,10 @@ def furnish(word):
     ids = {"course_id": course.pk, "membership_id": course.memberships.get(user=teacher).pk}
     ids |= _scripts(exam, word, teacher) | _marking(exam, word, teacher)
     ids |= _released(course, word, teacher) | _bank(course, word, teacher)
+    ids |= lms_rows(exam, word, teacher)
     ids |= assembly_rows(course, word, teacher)
     ids |= furnish_drills(course, word, users)
+    ids |= answer_rows(course, word, teacher, ids)
     return World(course, exam, users, ids)
 
 
