@@ -44,7 +44,9 @@ class FileForm(forms.Form):
     )
     out_of = forms.DecimalField(
         label=gettext_lazy("The column’s maximum"),
-        help_text=gettext_lazy("If the gradebook’s column has another, the grades are scaled."),
+        help_text=gettext_lazy(
+            "To fill a column that has another, give that. The grades are scaled."
+        ),
         min_value=SMALLEST_TOP,
         max_value=LARGEST_TOP,
         decimal_places=2,

@@ -21,6 +21,8 @@ NUMBER, LOGIN, CANVAS_ID, EMAIL = "number", "login", "canvas_id", "email"
 MATCHES = {MOODLE: (EMAIL, NUMBER, LOGIN), CANVAS: (NUMBER, LOGIN, CANVAS_ID, EMAIL)}
 """What each LMS can find a student by. The first of those that fit most students is preferred."""
 
+MADE_UP_CODE = re.compile("LMS-[0-9A-F]{8}")
+"""What a student is given who comes by LTI with no number."""
 MOODLE_KEYS = {NUMBER: "ID number", LOGIN: "Username", EMAIL: "Email address"}
 MOODLE_NEW_ITEM = Decimal(100)
 """The maximum of a grade item that Moodle's import makes. A file cannot state another."""
@@ -48,11 +50,15 @@ class Entry(NamedTuple):
         return "" if self.value is None else plain(exact(self.value * top / self.out_of, 2))
 
 
+class Unmatched(NamedTuple):
+    entry: Entry
+    reason: str
+
+
 class Export(NamedTuple):
     table: Table
     included: int
-    unmatched: list[tuple[Entry, str]]
-    """Those whom the LMS will not find, each with the reason."""
+    unmatched: list[Unmatched]
 
 
 def entries_for(lms: str, entries: Sequence[Entry]) -> list[Entry]:
@@ -79,7 +85,7 @@ def export(lms: str, title: str, entries: Sequence[Entry], match: str, top: Deci
     for entry in wanted:
         key = _key(entry, match)
         if why := _fault(key, match, shared):
-            unmatched.append((entry, why))
+            unmatched.append(Unmatched(entry, why))
         else:
             found[entry.examinee_id] = key
     title = " ".join(title.split())
@@ -99,7 +105,7 @@ def _key(entry: Entry, match: str) -> str:
     # A roster with no ids leaves the name, or else the address, in place of the number.
     is_name = entry.code == entry.name or (" " in entry.code and not entry.name)
     is_address = match == NUMBER and ADDRESS.fullmatch(entry.code)
-    return "" if is_name or is_address else entry.code
+    return "" if is_name or is_address or MADE_UP_CODE.fullmatch(entry.code) else entry.code
 
 
 def _repeated(texts: Sequence[str]) -> Callable[[str], bool]:

@@ -82,7 +82,7 @@ class Caller:
 
     def pages(self, scope: str, first: str, media_type: str) -> Iterator[Any]:
         """The body of each page. It raises rather than stop short."""
-        seen, address = set(), first
+        seen, address = set[str](), first
         while address:
             if address in seen or len(seen) >= MOST_PAGES:
                 raise Refusal(_("The LMS’s list has no last page."))

@@ -10,7 +10,7 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
-from django.db.models.signals import post_save
+from django.db.models.signals import post_delete, post_save
 from django.dispatch import receiver
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
@@ -76,6 +76,13 @@ def _on_link(instance: LtiLink, raw: bool, **kwargs: Any) -> None:
         queue_grades(instance.exam)
 
 
+@receiver(post_delete, sender=LtiLink)
+def _on_unlink(instance: LtiLink, **kwargs: Any) -> None:
+    """What its column holds stays there."""
+    for exam in Exam.objects.filter(pk=instance.exam_id):
+        queue_grades(exam)
+
+
 @transaction.atomic
 def queue_grades(exam: Exam) -> None:
     """Make every examinee's delivery agree with the release, and have the changes sent."""
@@ -99,13 +106,15 @@ def queue_grades(exam: Exam) -> None:
     known = LtiIdentity.objects.filter(issuer=issuer, user__in=exam.examinees.values("user"))
     subjects = dict(known.values_list("user", "subject"))
     rows = {each.examinee_id: each for each in passback.deliveries.all()}
-    new, changed = [], []
+    aimed = []
     for pk, user in exam.examinees.order_by("pk").values_list("pk", "user"):
         row = rows.get(pk) or Delivery(passback=passback, examinee_id=pk)
-        if _aim(row, subjects.get(user, ""), *wanted.get(pk, (None, None)), passback):
-            (changed if row.pk else new).append(row)
-    Delivery.objects.bulk_create(new)
-    save_rows(changed, "state", "subject", "value", "out_of", "version", *AFRESH)
+        value, out_of = wanted.get(pk, (None, None))
+        if _aim(row, subjects.get(user, ""), value, out_of, passback):
+            aimed.append(row)
+    fields = ("state", "subject", "value", "out_of", "version", *AFRESH)
+    save_rows([row for row in aimed if row.pk], *fields)
+    Delivery.objects.bulk_create(row for row in aimed if not row.pk)
     start_sending(passback)
 
 

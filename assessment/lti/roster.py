@@ -63,7 +63,9 @@ def _on_link(instance: LtiLink, created: bool, raw: bool, **kwargs: Any) -> None
 
 @register_job(JOB_KIND)
 def sync_roster(job: Job, report: Report) -> Callable[[], None]:
-    sync = RosterSync.objects.select_related("context__platform").get(job=job)
+    sync = RosterSync.objects.select_related("context__platform").filter(job=job).first()
+    if sync is None:
+        raise _disconnected()
     # Read first, so that whoever arrives by a launch meanwhile is not taken to have left.
     present = present_subjects(sync.context)
     caller = Caller(sync.context.platform, lambda: report("reading", 0))
@@ -78,6 +80,9 @@ def sync_roster(job: Job, report: Report) -> Callable[[], None]:
 
 def _apply(sync: RosterSync, listing: Listing, present: set[str], absent: set[str]) -> None:
     context = sync.context
+    lock_course(context.course)
+    if latest_sync(context) != sync:
+        raise _disconnected()
     # An entry that cannot be read may be anybody's.
     absent = set() if listing.unreadable else absent
     spared = absent & _unlisted_staff(sync)
@@ -109,6 +114,10 @@ def _apply(sync: RosterSync, listing: Listing, present: set[str], absent: set[st
         record(context.course, sync.author, SYNCED, context.platform, **counts)
     for exam in context.course.exams.filter(releases__current=True).order_by("pk"):
         queue_grades(exam)
+
+
+def _disconnected() -> InputError:
+    return InputError(_("The course has been disconnected from the LMS."))
 
 
 def _unlisted_staff(sync: RosterSync) -> set[str]:

@@ -7,7 +7,9 @@ from django.utils.translation import ngettext_lazy
 
 REMARKS = {
     "placed": ngettext_lazy(
-        "%(count)d place in an exam was given.", "%(count)d places in exams were given.", "count"
+        "The linked exams have %(count)d more examinee or rater.",
+        "The linked exams have %(count)d more examinees and raters.",
+        "count",
     ),
     "matched": ngettext_lazy(
         "%(count)d person who was already here was found by student number.",

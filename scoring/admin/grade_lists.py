@@ -1,6 +1,6 @@
 """An exam's grades as ranked rows, for the page and for files."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple, Self
@@ -61,7 +61,13 @@ def ranked_rows(exam: Exam, grades: Iterable[Grade], rule: Rule) -> list[Row]:
 
 def tally(rows: Iterable[Row]) -> list[tuple[str, int]]:
     """How many have each result or state, in the order of the list."""
-    return list(Counter(row.result or _("Graded") for row in rows).items())
+    alike: dict[tuple[str, str], list[Row]] = defaultdict(list)
+    for row in rows:
+        alike[row.grade.status, row.grade.result].append(row)
+    counts: Counter[str] = Counter()
+    for group in alike.values():
+        counts[group[0].result or _("Graded")] += len(group)
+    return list(counts.items())
 
 
 @dataclass(frozen=True)
@@ -77,7 +83,8 @@ class GradeList:
     @classmethod
     def of(cls, exam: Exam) -> Self:
         if release := current_release(exam):
-            grades = released_grades(exam).filter(release=release).defer("marks", "revisions")
+            grades = released_grades(exam).filter(release=release)
+            grades = grades.defer("marks", "revisions", "answered")
             return cls(ranked_rows(exam, grades, release.rule), release.rule, release.cut, release)
         preview = preview_release(exam)
         draft = preview.draft

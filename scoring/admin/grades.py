@@ -42,6 +42,13 @@ def standing(exam: Exam) -> Standing:
             waiting,
         )
         return Standing(False, wording % {"count": waiting})
+    if failed := deliveries_of(exam).filter(state=Delivery.State.FAILED).count():
+        wording = ngettext(
+            "Released, but %(count)d grade could not be sent to the LMS.",
+            "Released, but %(count)d grades could not be sent to the LMS.",
+            failed,
+        )
+        return Standing(False, wording % {"count": failed})
     return Standing(True, _("Released. %(shown)s") % {"shown": disclosure_of(exam)})
 
 

@@ -136,6 +136,14 @@ def test_an_activity_made_after_release_gets_the_grades(linked, lms, there, cont
         assert (len({item for item, _score in there.scores}), there.grades()) == (columns, GRADES)
 
 
+@pytest.mark.parametrize("gone", ["link", "context", "exam"])
+def test_nothing_is_sent_once_the_link_is_gone(linked, lms, context, instructor, gone):
+    release(linked, instructor)
+    {"link": context.links.get(), "context": context, "exam": linked}[gone].delete()
+    send()
+    assert (lms.calls, Delivery.objects.count()) == ([], 0)
+
+
 def test_canvas_gets_the_time_of_handing_in_and_only_one_attempt(
     linked, lms, there, instructor, clock
 ):

@@ -127,6 +127,7 @@ def test_a_refusal_is_shown_with_its_reason_and_can_be_sent_again(released, lms,
     said = text_of(teaching.get(url("grades", released), {"lms": "failed"}))
     assert "Sent 2 Failed 1 No LMS account 1 Nothing to send 1" in said and "S1" not in said
     assert "Failed The LMS answered 422: User not found in course or is not a student." in said
+    assert "1 grade could not be sent" in teaching.get(url("exam", released)).text
     there.enrol("s2")
     assert "Sending goes on" in text_of(teaching.post(url("send_grades", released), follow=True))
     assert "HX-Refresh" not in teaching.get(url("sending_progress", released))

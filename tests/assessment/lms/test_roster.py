@@ -1,14 +1,18 @@
+from decimal import Decimal as D
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from assessment.formats.gradebooks import Entry, export
 from assessment.lti import calls, roster_reading
 from assessment.lti.members import LmsMember, enrol
-from assessment.lti.roster import latest_sync, request_sync
+from assessment.lti.roster import latest_sync, request_sync, sync_roster
 from assessment.models import LtiIdentity, Marking
 from evenmark.errors import InputError
 from evenmark.models import Role
 from evenmark.services.courses import set_role
+from evenmark.tasks import run_job
 from tests.exams import open_exam
 from tests.factories import text_of, url
 from tests.grades import mark
@@ -190,6 +194,24 @@ def test_both_pages_start_a_sync_and_tell_its_result(synced, there, context, cou
         said = text_of(teaching.get(page))
         assert "0 added, 1 left, 3 unchanged, 1 skipped. 1 person who left has lost access" in said
         assert "1 member was skipped, as an observer" in said and "Sync now" in said
+
+
+def test_a_code_that_a_sync_made_up_is_no_id_for_a_gradebook_file(synced, there, context):
+    there.enrol("cy", name="Cy")
+    sync(context)
+    entries = [Entry(each.pk, each.code, each.name, "", 1, 1) for each in synced.examinees.all()]
+    assert [each.entry.name for each in export("moodle", "", entries, "number", D(1))[2]] == ["Cy"]
+
+
+def test_a_course_that_is_disconnected_meanwhile_gets_nobody(exam, context, course):
+    job = latest_sync(context).job
+    save = sync_roster(job, lambda stage, fraction: None)
+    context.delete()
+    with pytest.raises(InputError, match="disconnected"):
+        save()
+    run_job(job.pk)
+    job.refresh_from_db()
+    assert (roles(course), job.error) == ({}, "The course has been disconnected from the LMS.")
 
 
 def test_an_lms_that_shares_no_roster_says_so(context, course, teaching):
