@@ -37,6 +37,7 @@ from tests import factories, grades
 from tests.evenmark.admin.answer_rows import answer_rows
 from tests.evenmark.admin.assembly_rows import assembly_rows
 from tests.evenmark.admin.lms_rows import lms_rows
+from tests.evenmark.admin.sync_rows import sync_rows
 from tests.evenmark.admin.world_drills import furnish_drills
 from tests.exams import assigned, member, open_exam
 from tests.handins import photo, upload
@@ -67,6 +68,7 @@ def furnish(word):
     ids |= _scripts(exam, word, teacher) | _marking(exam, word, teacher)
     ids |= _released(course, word, teacher) | _bank(course, word, teacher)
     ids |= lms_rows(exam, word, teacher)
+    ids |= sync_rows(course, word, teacher)
     ids |= assembly_rows(course, word, teacher)
     ids |= furnish_drills(course, word, users)
     ids |= answer_rows(course, word, teacher, ids)
