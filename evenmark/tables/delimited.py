@@ -76,15 +76,18 @@ def delimited_sheet(text: Text, clean: Callable[[str], str] = tidy) -> Sheet:
     return build_sheet(text.name, "", text.encoding, _rows(text, separator), clean)
 
 
-def _regularity(text: Text, separator: str) -> tuple[int, int, int]:
+def _regularity(text: Text, separator: str) -> tuple[bool, int, int, int]:
     """How well a separator parts the first rows. csv.Sniffer is misled by titles and by 1,5."""
     widths: Counter[int] = Counter()
     lines = (line[: limits.MAX_COLUMNS] for line in text.lines())
     with suppress(csv.Error):
         rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-        widths.update(len(row) for row in islice(filter(None, rows), SAMPLE_ROWS) if len(row) > 1)
+        widths.update(len(row) for row in islice(filter(None, rows), SAMPLE_ROWS))
+    # The wrong one may find more rows, in the lines of quoted cells, but never rows of one width.
+    is_even = len(widths) == 1 and 1 not in widths and widths.total() > 1
+    del widths[1]
     width, agreeing = widths.most_common(1)[0] if widths else (0, 0)
-    return widths.total(), agreeing, width
+    return is_even, widths.total(), agreeing, width
 
 
 def _rows(text: Text, separator: str) -> Iterator[list[str]]:

@@ -112,3 +112,8 @@ def test_a_workbook_that_unpacks_too_far_is_refused(monkeypatch):
 def test_a_path_that_cannot_be_opened_is_an_input_error(tmp_path):
     with pytest.raises(InputError, match=r"none\.csv cannot be opened"):
         Source.from_path(tmp_path / "none.csv")
+
+
+def test_semicolons_on_the_lines_of_a_quoted_cell_are_not_the_separator():
+    content = b'name,answer\nAnn,"Iron\n; Tin\n; Lead\n; Zinc"\n'
+    assert rows(content) == {1: ["name", "answer"], 2: ["Ann", "Iron ; Tin ; Lead ; Zinc"]}
