@@ -1,6 +1,7 @@
 """The instructors' pages for item banks. Importing a module registers its pages with the site."""
 
 from itembank.admin import (
+    answer_imports,
     assembly,
     banks,
     categories,
@@ -14,9 +15,11 @@ from itembank.admin import (
     maps,
     proposals,
     review,
+    statistics,
 )
 
 __all__ = [
+    "answer_imports",
     "assembly",
     "banks",
     "categories",
@@ -30,4 +33,5 @@ __all__ = [
     "maps",
     "proposals",
     "review",
+    "statistics",
 ]

@@ -1,5 +1,7 @@
 """An item's page, with its similar items, and its earlier versions."""
 
+from dataclasses import replace
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -7,15 +9,16 @@ from django.utils.translation import gettext as _
 
 from evenmark.admin.pages import faults_as_messages, find, page_of
 from evenmark.admin.site import site
-from evenmark.services.access import scoped
 from itembank.admin.display import shown_content
 from itembank.admin.drills import DRILL_ACTIONS, drill_state, open_or_close
+from itembank.admin.estimates import estimate_context
 from itembank.admin.shell import bank_page
-from itembank.models import Bank, BankItem, ItemVersion
+from itembank.content import unpack_lightly
+from itembank.models import BankItem, ItemVersion
 from itembank.services.categories import category_tree
 from itembank.services.items import save_item, set_state, whole_item
 from itembank.services.review import suggestions, take_suggestions
-from itembank.services.similar import similar_items
+from itembank.services.similar import banks_to_search, similar_items
 
 
 @site.page("items/<int:item_id>/", "item", "GET POST")
@@ -33,7 +36,7 @@ def item_page(request: HttpRequest, item_id: int) -> HttpResponse:
         return redirect(item)
     everywhere = "everywhere" in request.GET
     content = item.versions.get(number=item.version).content
-    banks, tree = scoped(Bank, request.user), category_tree(bank)
+    tree = category_tree(bank)
     return bank_page(
         request,
         bank,
@@ -44,9 +47,13 @@ def item_page(request: HttpRequest, item_id: int) -> HttpResponse:
         extra=content["extra"],
         category=tree.label(item.category_id),
         suggested=tree.label(item.suggested_category_id),
-        hits=similar_items(item, banks if everywhere else banks.filter(pk=bank.pk)),
+        hits=similar_items(item, banks_to_search(bank, request.user, everywhere=everywhere)),
         everywhere=everywhere,
+        estimate=estimate_context(
+            bank, replace(unpack_lightly(content), path=tree.path(item.category_id)), item
+        ),
         drill_state=drill_state(item),
+        panels=site.panels(request, item),
     )
 
 

@@ -43,6 +43,7 @@ def bank_tab(request: HttpRequest, bank: Bank, tab: str, /, **context: Any) -> H
         ("suggestions", _("Suggested places"), suggestions(bank).count()),
         ("duplicates", _("Duplicates"), open_pairs(bank).count()),
         ("bank_map", _("Map"), 0),
+        ("statistics", _("Statistics"), 0),
         ("assemblies", _("Tests"), 0),
         ("bank_drills", _("Student practice"), 0),
     ]

@@ -4,12 +4,24 @@ from typing import Self
 
 from django.db import models
 from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
 
 from evenmark.models import CourseRow, Job, Record
 from itembank.models.banks import Bank
 from itembank.models.items import BankItem
 
 ENOUGH_ANSWERS = 20
+
+
+class Finding(models.TextChoices):
+    """What an item's answers say of it, with what most needs a look first."""
+
+    WRONG_KEY = "wrong_key", _("Key looks wrong")
+    POOR = "poor", _("Hardly tells students apart")
+    ALL_ALIKE = "all_alike", _("All or none got it right")
+    FAIR = "fair", _("Tells students apart fairly")
+    GOOD = "good", _("Tells students apart well")
+    FEW_ANSWERS = "few_answers", _("Too few answers")
 
 
 class AnswerUpload(CourseRow):
@@ -103,6 +115,10 @@ class ItemStatisticsQuerySet(models.QuerySet["ItemStatistics"]):
         """Those whose curve is fit to choose items by."""
         return self.filter(answers__gte=ENOUGH_ANSWERS, key_looks_wrong=False)
 
+    def worst_first(self) -> Self:
+        ranks = [models.When(finding=each, then=n) for n, each in enumerate(Finding.values)]
+        return self.order_by(models.Case(*ranks), "discrimination", "pk")
+
 
 class ItemStatistics(CourseRow):
     """An item's latest calibration, on the curve of `itembank.response`."""
@@ -120,6 +136,7 @@ class ItemStatistics(CourseRow):
     discrimination_sd = models.FloatField(null=True)
     """All four are null if the key looks wrong, as the curve would then be nonsense."""
     key_looks_wrong = models.BooleanField(default=False)
+    finding = models.CharField(max_length=20, choices=Finding, default=Finding.FAIR)
     likelier = models.TextField(blank=True)
     """The answer that seems right instead, as plain text, if the answers point to one."""
     group = models.PositiveIntegerField(default=1)

@@ -1,15 +1,27 @@
 """Keeping students' answers, and noting that the statistics have fallen behind them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import Exists, F, OuterRef
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from evenmark.models import User
-from itembank.models import Answer, Bank, BankItem, Calibration
+from evenmark.text import storable
+from itembank.carrying import changes_figures
+from itembank.content import unpack_lightly
+from itembank.models import (
+    Answer,
+    Bank,
+    BankItem,
+    Calibration,
+    ItemRuling,
+    ItemStatistics,
+    ItemVersion,
+)
+from itembank.services.banks import batches
 from itembank.signals import answers_changed
 
 PRACTICE_PACE = timedelta(minutes=10)
@@ -29,7 +41,7 @@ def stored_choice(chosen: Iterable[int]) -> str:
 
 def stored_text(typed: str) -> str:
     """Nothing for text that is too long to keep whole, as part of it could not be marked again."""
-    return typed.replace("\0", "") if len(typed) <= LONGEST_TYPED else ""
+    return storable(typed) if len(typed) <= LONGEST_TYPED else ""
 
 
 @transaction.atomic
@@ -69,3 +81,28 @@ def request_calibration(bank: Bank, *, afresh: bool = False) -> None:
         due_at=timezone.now(), revision=F("revision") + int(afresh)
     )
     answers_changed.send(Bank, bank=bank)
+
+
+def drop_statistics(bank: Bank, items: Sequence[int]) -> None:
+    """For items whose figures no longer hold. They have none until the next calibration."""
+    for batch in batches(items):
+        ItemStatistics.objects.filter(item__in=batch).delete()
+    request_calibration(bank, afresh=True)
+
+
+def note_new_versions(bank: Bank, items: Iterable[int]) -> None:
+    """Call in the transaction that gives these items a new version."""
+    has_answers = Exists(Answer.objects.filter(item=OuterRef("item")))
+    last_two = ItemVersion.objects.filter(has_answers, number__gte=F("item__version") - 1)
+    changed = []
+    for batch in batches(items):
+        rows = list(last_two.filter(item__in=batch).order_by("item", "number"))
+        stale = [
+            after.item_id
+            for before, after in zip(rows[::2], rows[1::2], strict=True)
+            if changes_figures(unpack_lightly(before.content), unpack_lightly(after.content))
+        ]
+        ItemRuling.objects.filter(item__in=stale).update(key_is_right=False)
+        changed += stale
+    if changed:
+        drop_statistics(bank, changed)

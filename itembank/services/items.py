@@ -15,6 +15,7 @@ from itembank.content import Content, content_digest, digest_of, folded, pack, u
 from itembank.engine.questions import question_of
 from itembank.items import Item
 from itembank.models import Bank, BankItem, ItemFile, ItemTag, ItemVersion
+from itembank.services.answers import note_new_versions
 from itembank.services.banks import batches, lock_bank, note_change
 
 SAVED = register_action(
@@ -26,6 +27,7 @@ STATE_SET = register_action(
     state=BankItem.State,
 )
 EXCERPT_LENGTH, ANSWER_LENGTH = 200, 80
+MOST_WORDS = 20
 REWRITTEN = (
     *("version", "type", "digest", "excerpt", "answer", "search_text"),
     *("outside_id", "source", "imported_as"),
@@ -60,6 +62,13 @@ def contents(bank: Bank, ids: Iterable[int]) -> dict[int, Content]:
     return {pk: each for batch in batches(ids) for pk, each in rows.filter(item__in=batch)}
 
 
+def having_words(items: QuerySet[BankItem], text: str) -> QuerySet[BankItem]:
+    """Those with every word of the text, whatever its case or width."""
+    for word in folded(text).split()[:MOST_WORDS]:
+        items = items.filter(search_text__contains=word)
+    return items
+
+
 def files_of(bank: Bank, shown: Iterable[Content]) -> dict[str, bytes]:
     digests = {digest for content in shown for digest in content["images"].values()}
     rows = bank.files.values_list("digest", "content")
@@ -92,6 +101,7 @@ def write_versions(
         ItemVersion(item=row, number=row.version, content=new.content, digest=new.digest, **signed)
         for row, new in drafts
     )
+    note_new_versions(bank, [row.pk for row in known])
     ItemTag.objects.bulk_create(
         ItemTag(item=row, name=tag) for row, draft in drafts for tag in set(draft.item.tags)
     )

@@ -1,5 +1,5 @@
 """Scoring's background jobs. Importing a module registers its kinds of job."""
 
-from scoring.tasks import regrading, runs
+from scoring.tasks import calibrating, regrading, runs
 
-__all__ = ["regrading", "runs"]
+__all__ = ["calibrating", "regrading", "runs"]
