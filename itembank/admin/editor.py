@@ -22,7 +22,7 @@ from itembank.items import Item, ItemType
 from itembank.markup import image_link
 from itembank.models import Bank, BankItem
 from itembank.models.items import TYPE_LABELS
-from itembank.services.categories import category_tree, changing_categories
+from itembank.services.categories import category_tree, file_items
 from itembank.services.files import keep_image, with_added_images
 from itembank.services.items import EditConflict, save_item, whole_item
 
@@ -67,15 +67,17 @@ def _edit(
 ) -> HttpResponse:
     data = request.POST.copy() if posted(request) is not None else None
     form, rows = ItemForm(data, before, opened), choice_forms(data, before)
+    tree = category_tree(bank)
     form.fields["category"] = CategoryField(
-        category_tree(bank), _("No category"), label=_("Category"), initial=row and row.category_id
+        tree, _("No category"), label=_("Category"), initial=row and row.category_id
     )
     item = before
     if data is not None:
         is_valid = all([form.is_valid(), rows.is_valid()])
         item = with_added_images(bank, edited_item(before, form, rows))
         if "help" in data:
-            return writing_help(request, bank, row, item)
+            path = tree.path(form.cleaned_data.get("category"))
+            return writing_help(request, bank, row, replace(item, path=path))
         if is_valid and "HX-Request" not in request.headers:
             with faults_shown_on(form):
                 if not row or (item.choices, item.multiple) != (before.choices, before.multiple):
@@ -112,6 +114,5 @@ def _save(
     row = save_item(bank, row, item, form.cleaned_data["based_on"], request.user)
     category = form.cleaned_data["category"]
     if category != row.category_id:
-        with changing_categories(bank, request.user, _("Moved items")) as outline:
-            outline.file([row.pk], category if category in outline.nodes else None, pin=True)
+        file_items(bank, [row.pk], category, request.user)
     return row

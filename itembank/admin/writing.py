@@ -3,14 +3,15 @@
 from django.http import HttpRequest, JsonResponse
 from django.template.loader import render_to_string
 
-from evenmark.services.access import scoped
+from itembank.admin.estimates import estimate_context
 from itembank.items import Item, ItemType
 from itembank.markup import plain_text
 from itembank.models import Bank, BankItem
-from itembank.services.writing import analyse_draft, help_with
+from itembank.services.similar import banks_to_search
+from itembank.services.writing import help_with
 from itembank.typed_text import typed_from
 
-PARTS = ("repeats", "offers", "alike", "spoken")
+PARTS = ("repeats", "offers", "estimate", "alike", "spoken")
 
 
 def writing_help(
@@ -18,13 +19,13 @@ def writing_help(
 ) -> JsonResponse:
     """The HTML of each part, by the id of its place."""
     everywhere = request.POST["help"] == "everywhere"
-    banks, draft = scoped(Bank, request.user), analyse_draft(item)
-    found = help_with(item, draft, banks if everywhere else banks.filter(pk=bank.pk), row)
+    found = help_with(item, banks_to_search(bank, request.user, everywhere=everywhere), row)
     context = {
         "found": found,
+        "estimate": estimate_context(bank, item, row),
         "everywhere": everywhere,
-        "is_begun": bool(draft.stem.text),
-        "lacks_answer": item.type == ItemType.CHOICE and not draft.right.text,
+        "is_begun": bool(item.stem),
+        "lacks_answer": item.type == ItemType.CHOICE and all(c.credit <= 0 for c in item.choices),
         "offers": [(typed_from(c.html), plain_text(c.html), c.source) for c in found.choices],
     }
     templates = {part: f"itembank/admin/writing/{part}.html" for part in PARTS}

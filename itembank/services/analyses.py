@@ -4,11 +4,12 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
-from itembank.content import unpack_lightly
-from itembank.engine.analysis import Analysis, analysis_version
+from itembank.content import pack, unpack_lightly
+from itembank.engine.analysis import Analysis, analyse_each, analysis_version
 from itembank.engine.options import OnProgress
 from itembank.engine.questions import question_of
 from itembank.engine.results import Question
+from itembank.items import Item
 from itembank.models import Bank, ItemAnalysis
 from itembank.services.banks import batches, in_use
 from itembank.services.items import contents
@@ -30,6 +31,15 @@ def questions_of(bank: Bank, ids: Iterable[int]) -> list[Question]:
     """Named by the items' own keys, as everything that goes to the engine is."""
     stored = contents(bank, wanted := list(ids))
     return [replace(question_of(unpack_lightly(stored[pk])), id=str(pk)) for pk in wanted]
+
+
+def draft_question(item: Item) -> Question:
+    """An unsaved item, read just as it will be once it is saved."""
+    return question_of(unpack_lightly(pack(item)))
+
+
+def analyse_draft(item: Item) -> Analysis:
+    return analyse_each([draft_question(item)])[0]
 
 
 class Analyses:

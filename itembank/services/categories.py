@@ -1,12 +1,14 @@
 """The instructor's own category tree, which is read and changed as an `Outline`."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from django.db import transaction
+from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from evenmark.errors import InputError
 from evenmark.models import User
 from evenmark.services.audit import record, register_action
 from itembank.models import Bank, BankItem, Category
@@ -40,6 +42,18 @@ def changing_categories(bank: Bank, author: User, change: str) -> Iterator[Outli
         yield outline
         store_outline(bank, outline)
         record(bank.course, author, CHANGED, bank, change=change)
+
+
+def file_items(bank: Bank, items: Iterable[int], category: int | None, author: User) -> None:
+    """Put these of the bank's items where later proposals leave them. None unfiles them."""
+    with changing_categories(bank, author, _("Moved items")) as outline:
+        check_category(outline, category)
+        outline.file(items, category, pin=True)
+
+
+def check_category(outline: Outline, category: int | None) -> None:
+    if category is not None and category not in outline.nodes:
+        raise InputError(_("This bank has no such category. Somebody may have just deleted it."))
 
 
 def store_outline(bank: Bank, outline: Outline) -> dict[int | None, int | None]:

@@ -16,6 +16,8 @@ from itembank.outline import Outline
 from itembank.services.analyses import Analyses
 from itembank.services.banks import batches, lock_bank, request_indexing
 from itembank.services.categories import own_outline
+from itembank.services.estimates import request_estimates
+from itembank.services.estimating import has_known_items
 from itembank.services.items import update_rows
 from itembank.services.proposals import current_proposal, proposed_outline
 
@@ -45,8 +47,9 @@ def index_bank(bank: Bank, on_progress: OnProgress) -> Save:
 
     analyses = Analyses(bank, share_of(on_progress, 0, 0.8))
     save_index = _update_index(bank, analyses, share_of(on_progress, 0.8, 1))
-    save_suggestions = None
+    save_suggestions, needs_estimates = None, False
     if save_index is None:
+        needs_estimates = has_known_items(bank)
         with suppress(Overtaken):
             save_suggestions = _suggest(bank, analyses, unless_overtaken)
 
@@ -55,6 +58,8 @@ def index_bank(bank: Bank, on_progress: OnProgress) -> Save:
         analyses.save()
         if save_index:
             save_index()
+        if needs_estimates:
+            request_estimates(bank)
         if save_suggestions and not is_behind():
             save_suggestions()
         else:

@@ -2,10 +2,15 @@
 
 from itembank.models import Bank, ItemStatistics
 from itembank.response import Parameters
+from itembank.services.estimates import estimated_parameters
 
 
 def item_parameters(bank: Bank) -> dict[int, Parameters]:
-    """By item id. An item of which nothing is known is left out."""
+    """By item id. An item of which nothing is known, and nothing can be estimated, is left out."""
+    return {**estimated_parameters(bank), **calibrated_parameters(bank)}
+
+
+def calibrated_parameters(bank: Bank) -> dict[int, Parameters]:
     rows = ItemStatistics.objects.usable().filter(item__bank=bank).values_list(
         "item", "difficulty", "discrimination", "difficulty_sd"
     )

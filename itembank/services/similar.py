@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 
 from django.db.models import QuerySet
 
+from evenmark.models import User
+from evenmark.services.access import scoped
 from itembank.engine.index import Index, shared_terms
 from itembank.engine.results import Neighbour
 from itembank.models import Bank, BankIndex, BankItem, ItemAnalysis
@@ -30,6 +32,11 @@ class Hit:
     @property
     def percent(self) -> int:
         return round(100 * self.similarity)
+
+
+def banks_to_search(bank: Bank, user: User, *, everywhere: bool) -> QuerySet[Bank]:
+    """This one, or all that the user teaches with."""
+    return scoped(Bank, user) if everywhere else Bank.objects.filter(pk=bank.pk)
 
 
 def similar_items(item: BankItem, banks: QuerySet[Bank]) -> list[Hit] | None:

@@ -5,16 +5,15 @@ from itertools import islice
 
 from django.db.models import QuerySet
 
-from itembank.content import pack, unpack_lightly
-from itembank.engine.analysis import Analysis, analyse_each
+from itembank.content import unpack_lightly
 from itembank.engine.distractors import OFFERED, wrong_choices
 from itembank.engine.drafts import related, repeats
 from itembank.engine.questions import SOURCE, question_of
-from itembank.engine.results import Neighbour, Question
+from itembank.engine.results import Neighbour
 from itembank.items import Item, ItemType
 from itembank.markup import plain_text
 from itembank.models import Bank, BankItem
-from itembank.services.analyses import kept_analyses
+from itembank.services.analyses import analyse_draft, draft_question, kept_analyses
 from itembank.services.items import contents
 from itembank.services.similar import Hit, hits_of, indexes_of
 
@@ -37,13 +36,9 @@ class Help:
     choices: list[OfferedChoice] = field(default_factory=list)
 
 
-def analyse_draft(item: Item) -> Analysis:
-    """Read it just as it will be read once it is saved."""
-    return analyse_each([_question(item)])[0]
-
-
-def help_with(item: Item, draft: Analysis, banks: QuerySet[Bank], own: BankItem | None) -> Help:
-    """Look in these banks. `draft` is the item's analysis, and `own` its row if it has one."""
+def help_with(item: Item, banks: QuerySet[Bank], own: BankItem | None) -> Help:
+    """Look in these banks. `own` is the item's row, if it has one."""
+    draft = analyse_draft(item)
     if not draft.stem.text:
         return Help()
     near, by_answer = related(indexes_of(banks), draft, own and str(own.pk))
@@ -76,12 +71,10 @@ def _choices(item: Item, hits: list[Hit], copies: set[int]) -> list[OfferedChoic
         for hit in hits
         if (pk := hit.item.pk) in others
     ]
-    offers = wrong_choices(_question(item), similar, lambda id, text: (int(id), text) in usable)
+    offers = wrong_choices(
+        draft_question(item), similar, lambda id, text: (int(id), text) in usable
+    )
     return [
         OfferedChoice(usable[int(each.source), each.text], rows[int(each.source)])
         for each in islice(offers, OFFERED)
     ]
-
-
-def _question(item: Item) -> Question:
-    return question_of(unpack_lightly(pack(item)))

@@ -33,14 +33,18 @@ function show(id, html) {
   const place = document.getElementById(id);
   if (!place || shown.get(id) === html) return;
   shown.set(id, html);
-  const controls = () => [...place.querySelectorAll("a, button")];
+  const controls = () => [...place.querySelectorAll("a, button, summary")];
   const focused = controls().indexOf(document.activeElement);
+  const wasOpen = place.querySelector("details")?.open;
   place.innerHTML = html;
+  if (wasOpen) place.querySelector("details")?.setAttribute("open", "");
   if (focused >= 0) (controls()[focused] ?? controls().at(-1))?.focus({ preventScroll: true });
 }
 
 // Adding an offer is no typing, so the other offers stay where the pointer left them.
-editor.addEventListener("input", ({ target }) => target.matches("textarea, [name$=percent], [name=multiple], [name=is_true]") && askSoon());
+editor.addEventListener("input", ({ target }) => {
+  if (target.matches("textarea, select, [name$=percent]")) askSoon();
+});
 everywhere.addEventListener("change", askSoon);
 for (const name of ["compositionstart", "compositionend"]) {
   editor.addEventListener(name, () => {

@@ -39,6 +39,7 @@ from tests.evenmark.admin.assembly_rows import assembly_rows
 from tests.evenmark.admin.lms_rows import lms_rows
 from tests.evenmark.admin.sync_rows import sync_rows
 from tests.evenmark.admin.world_drills import furnish_drills
+from tests.evenmark.admin.world_estimates import furnish_estimates
 from tests.exams import assigned, member, open_exam
 from tests.handins import photo, upload
 from tests.marking import practice_script, state
@@ -70,6 +71,7 @@ def furnish(word):
     ids |= lms_rows(exam, word, teacher)
     ids |= sync_rows(course, word, teacher)
     ids |= assembly_rows(course, word, teacher)
+    furnish_estimates(ids["bank_id"])
     ids |= furnish_drills(course, word, users)
     ids |= answer_rows(course, word, teacher, ids)
     return World(course, exam, users, ids)
