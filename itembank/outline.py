@@ -116,9 +116,9 @@ class Outline:
     def rename(self, key: int, name: str) -> None:
         self._put(key, name, self.nodes[key].parent)
 
-    def move(self, key: int, parent: int | None) -> None:
+    def move(self, key: int, parent: int | None, new_name: str = "") -> None:
         self._check_outside(key, parent)
-        self._put(key, self.nodes[key].name, parent)
+        self._put(key, new_name or self.nodes[key].name, parent)
         self._check_depth(max(len(self.lineage(each)) for each in self.walk(key)))
 
     def merge(self, key: int, into: int) -> None:

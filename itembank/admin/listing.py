@@ -12,19 +12,16 @@ from django.utils.translation import gettext_lazy, ngettext
 
 from evenmark.admin.pages import faults_as_messages, find, page_of, search_text
 from evenmark.admin.site import site
-from evenmark.services.access import scoped
 from itembank.admin.drills import DRILL_ACTIONS, open_or_close
 from itembank.admin.shell import CategoryField, bank_tab, chosen_items, cleaned
-from itembank.content import folded
 from itembank.models import Bank, BankItem, ItemTag
 from itembank.models.items import TYPE_LABELS
 from itembank.outline import Outline
 from itembank.services.categories import category_tree, changing_categories
-from itembank.services.items import set_state
-from itembank.services.similar import search_items
+from itembank.services.items import having_words, set_state
+from itembank.services.similar import banks_to_search, search_items
 
 UNFILED = "none"
-MOST_WORDS = 20
 
 
 class FilterForm(forms.Form):
@@ -94,11 +91,9 @@ def items_page(request: HttpRequest, bank_id: int) -> HttpResponse:
     tree, text = category_tree(bank), search_text(request)
     form = FilterForm(request.GET, bank, tree)
     everywhere = bool(text and form.cleaned_data["everywhere"])
-    banks = scoped(Bank, request.user)
-    banks = banks if everywhere else banks.filter(pk=bank.pk)
-    narrowed = items = form.narrow(BankItem.objects.filter(bank__in=banks))
-    for word in folded(text).split()[:MOST_WORDS]:
-        items = items.filter(search_text__contains=word)
+    banks = banks_to_search(bank, request.user, everywhere=everywhere)
+    narrowed = form.narrow(BankItem.objects.filter(bank__in=banks))
+    items = having_words(narrowed, text)
     if request.method == "POST":
         with faults_as_messages(request):
             _change(request, bank, items.filter(bank=bank))

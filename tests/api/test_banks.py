@@ -2,11 +2,12 @@ import pytest
 
 from evenmark.tables import Source
 from itembank.formats import read_bank
+from itembank.items import Image
 from itembank.models import Bank, BankImport
 from tests.api.support import Caller, file
 from tests.factories import imported_bank, run_bank_jobs
 from tests.itembank.bank.conftest import QUESTIONS
-from tests.itembank.bank.support import places
+from tests.itembank.bank.support import edit, places
 
 MORE = "\n\nWhat is the unit of power? {=watt}\n\nWhat is the unit of work? {=joule}\n"
 
@@ -49,15 +50,15 @@ def test_file_that_is_refused_is_not_kept(caller, course, bank):
 
 
 def test_export_names_its_losses_and_can_hold_only_what_changed(caller, bank):
-    first, _, short_answer = bank.items.all()
-    made = caller.ok("create_bank_export", bank, format="aiken")
-    assert [each["item"] for each in made["losses"] if each["whole_item"]] == [short_answer.pk]
+    first, _, last = bank.items.all()
+    edit(last, None, images=(Image("a.png", b"dots"),))
     whole = caller.ok("create_bank_export", bank, format="gift")
+    assert [(each["item"], each["whole_item"]) for each in whole["losses"]] == [(last.pk, False)]
     caller.ok("change_item", first, version=1, stem="Reworded?")
     later = caller.ok("create_bank_export", bank, format="gift", since=whole["id"])
     items = read_bank(Source(later["name"], caller.ok("read_bank_export_file", later))).items
     assert [each.stem for each in items] == ["Reworded?"]
-    assert [each["item_count"] for each in caller.rows("list_bank_exports", bank)] == [1, 3, 2]
+    assert [each["item_count"] for each in caller.rows("list_bank_exports", bank)] == [1, 3]
 
 
 def test_categories_are_renamed_moved_merged_and_deleted(caller, bank):
