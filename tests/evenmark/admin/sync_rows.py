@@ -1,4 +1,4 @@
-"""A roster sync that failed, and a pass-back of the world's released exam."""
+"""A roster sync, and a pass-back of the world's released exam."""
 
 from assessment.lti.roster import JOB_KIND
 from assessment.models import Delivery, LtiContext, RosterSync
@@ -7,7 +7,7 @@ from evenmark.models import Job
 
 def sync_rows(course, word, teacher):
     context = LtiContext.objects.get(course=course)
-    job = Job.objects.create(course=course, kind=JOB_KIND, state="failed", error=f"{word}-outage")
+    job = Job.objects.create(course=course, kind=JOB_KIND, state="done")
     RosterSync.objects.create(context=context, job=job, author=teacher)
     released = course.exams.get(releases__current=True)
     context.links.create(link_id=f"{word}-resit", exam=released)
