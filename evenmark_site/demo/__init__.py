@@ -12,6 +12,7 @@ from evenmark.models import Course, User
 from evenmark.services.courses import create_course
 from evenmark.tables import Source
 from evenmark_site.demo.exams import add_essay, add_talk
+from evenmark_site.demo.revision import put_to_use
 from evenmark_site.demo.staging import Cast
 from evenmark_site.sample import sample_marks, sample_rubric
 from itembank.engine.options import Options as BankOptions
@@ -22,7 +23,7 @@ from itembank.services.proposals import start_organising
 SIGN_INS = {
     "instructor": "runs the course",
     "rater": "has essays left to mark",
-    "student": "has a grade to read, and an essay to write",
+    "student": "has a grade to read, an essay to write, and questions to practise",
 }
 
 
@@ -46,6 +47,8 @@ def prepare_demo() -> bool:
         science = _add_bank(course, "General science (made-up questions)", author, "science.gift")
         start_organising(science, BankOptions(), author)
         _add_bank(course, "情報の基礎 (made-up questions)", author, "joho.gift")
+        skills = _add_bank(course, "Writing skills (made-up questions)", author, "writing.gift")
+        put_to_use(skills, author)
     return is_new
 
 

@@ -4,6 +4,7 @@ from assessment.models import Assignment, Exam, Grade
 from assessment.services.grading import is_released
 from evenmark.models import Course
 from evenmark_site.demo import SIGN_INS, demo_password, prepare_demo
+from itembank.models import Bank
 from tests.factories import text_of, url
 
 
@@ -25,6 +26,10 @@ def test_demo_is_made_once_with_something_for_each_role(db, client):
     left = Assignment.objects.filter(rater__user__username="rater", state="open")
     assert [each.script.files.count() for each in left].count(1) == 1
     assert "Open until" in seen("student", "desk")
+    bank = Bank.objects.get(name__startswith="Writing skills")
+    assert (bank.answer_imports.get().answer_count, bank.assemblies.count()) == (120 * 36, 1)
+    assert "Students who have practised 6" in seen("instructor", "bank_drills", bank)
+    assert "Questions tried" in seen("student", "drill", bank)
     grade = Grade.objects.get(examinee__user__username="student")
     result = seen("student", "result", grade.examinee)
     assert "Correction for how strictly it was marked" in result
