@@ -2,6 +2,7 @@
 
 from itembank.api import (
     answers,
+    assembly,
     bank_exports,
     bank_imports,
     banks,
@@ -17,6 +18,7 @@ from itembank.api import (
 
 __all__ = [
     "answers",
+    "assembly",
     "bank_exports",
     "bank_imports",
     "banks",

@@ -95,7 +95,7 @@ def _assemble(arguments: Namespace, out: OutputFolder) -> None:
     items, questions, notes = read_questions(arguments)
     ids = [question.id for question in questions]
     parameters, more = read_parameters(arguments, items, ids)
-    candidates = [Candidate(q.id, q.path, p) for q, p in zip(questions, parameters, strict=True)]
+    candidates = [Candidate(q.id, q.path, parameters.get(at)) for at, q in enumerate(questions)]
     demands = Demands(
         arguments.forms,
         arguments.length,
@@ -147,15 +147,15 @@ def _write_form(staging: Path, number: int, items: list[Item], format: str) -> N
 def _findings(forms: Forms, scores: list[float | None]) -> Iterator[str]:
     if forms.shared:
         yield (
-            f"There are too few items to go round, so the forms share {forms.shared:,} of them, "
-            f"as evenly as they can. None is in more than {forms.most_uses} forms."
+            f"Too few different items were found to go round, so the forms share "
+            f"{forms.shared:,} of them. None is in more than {forms.most_uses} forms."
         )
     elif len(scores) > 1:
         yield "The forms have no item in common."
     if known := [score for score in scores if score is not None]:
         yield f"Expected scores run from {min(known):.2f} to {max(known):.2f}."
     else:
-        yield "No item's difficulty is known, so difficulty played no part."
+        yield "Too few difficulties are known to say how hard each form is."
     if forms.hurried:
         yield "Time ran out, so better forms may exist, and this seed may give others next time."
 

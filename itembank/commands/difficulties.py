@@ -3,99 +3,83 @@
 import math
 from argparse import Namespace
 from collections.abc import Sequence
+from dataclasses import replace
 
 from evenmark.errors import InputError
 from itembank.formats.answers import folded
 from itembank.formats.table.headings import word_of
 from itembank.items import Item
 from itembank.response import Parameters
+from itembank.shares import USUAL_DISCRIMINATION, imported_shares, parameters_of
 
-SHARE_HEADINGS = ("pcorrect", "shareright", "percentcorrect", "facilityindex", "正答率", "正解率")
 UNCLEAR_HEADINGS = ("difficulty", "難易度", "困難度")
 """Files put logits, shares, and grades from 1 to 5 under these, so they are never assumed."""
 BLANKS = ("", "-", "na", "n/a", "nan", "null", "none")
-MOST_LOGITS, LEAST_SHARE = 20, 0.005
+MOST_LOGITS = 20
 
 
 class Columns:
+    """Each is read as a dictionary by the items' positions, without those that have no value."""
+
     def __init__(self, file: object, items: Sequence[Item], ids: Sequence[str]) -> None:
         self.file, self.items, self.ids = file, items, ids
         self.headings = {word_of(name): name for item in items for name in item.extra}
 
-    def first_of(self, words: Sequence[str]) -> str | None:
-        return next((self.headings[word] for word in words if word in self.headings), None)
+    def logits(self, name: str) -> dict[int, float]:
+        values = {at: _number(text) for at, text in self._cells(name).items()}
+        valid = {at: value for at, value in values.items() if abs(value) <= MOST_LOGITS}
+        return self._complete(name, valid, f"a number from -{MOST_LOGITS} to {MOST_LOGITS}")
 
-    def numbers(self, name: str, least: float, most: float) -> list[float | None]:
-        return [
-            self._number(name, at, text, least, most) for at, text in enumerate(self._cells(name))
-        ]
+    def shares(self, name: str) -> dict[int, float]:
+        cells = ((at, None, [("p_correct", text)]) for at, text in self._cells(name).items())
+        return self._complete(name, imported_shares(cells), "a share, such as 0.62 or 62%")
 
-    def shares(self, name: str) -> list[float | None]:
-        """From 0 to 1. A column with a value above 1 is in per cent throughout."""
-        cells = self._cells(name)
-        values = [
-            self._number(name, at, text.rstrip("% "), 0, 100) for at, text in enumerate(cells)
-        ]
-        marked = [text.endswith("%") for text in cells]
-        above_one = any(
-            (value or 0) > 1 for value, mark in zip(values, marked, strict=True) if not mark
-        )
-        return [
-            value / 100 if value and (mark or above_one) else value
-            for value, mark in zip(values, marked, strict=True)
-        ]
-
-    def _cells(self, name: str) -> list[str]:
+    def _cells(self, name: str) -> dict[int, str]:
         if (word := word_of(name)) not in self.headings:
             others = ", ".join(self.headings.values()) or "none"
             raise InputError(f"{self.file} has no column “{name}”. Its further columns: {others}.")
-        return [
-            next((folded(text) for key, text in item.extra.items() if word_of(key) == word), "")
-            for item in self.items
-        ]
+        return {
+            at: text
+            for at, item in enumerate(self.items)
+            for heading, text in item.extra.items()
+            if word_of(heading) == word and folded(text) not in BLANKS
+        }
 
-    def _number(self, name: str, at: int, text: str, least: float, most: float) -> float | None:
-        if text in BLANKS:
-            return None
-        try:
-            value = float(text.replace("−", "-").replace(",", "."))
-        except ValueError:
-            value = math.nan
-        if not least <= value <= most:
-            raise InputError(
-                f"{self.file}, item {self.ids[at]}: “{text[:40]}” under {name} is not a number "
-                f"from {least} to {most}."
-            )
-        return value
+    def _complete(self, name: str, values: dict[int, float], wanted: str) -> dict[int, float]:
+        for at, text in self._cells(name).items():
+            if at not in values:
+                place = f"{self.file}, item {self.ids[at]}"
+                raise InputError(f"{place}: “{text[:40]}” under {name} is not {wanted}.")
+        return values
 
 
 def read_parameters(
     arguments: Namespace, items: Sequence[Item], ids: Sequence[str]
-) -> tuple[list[Parameters | None], list[str]]:
-    """One for each item, and a note on where they came from."""
+) -> tuple[dict[int, Parameters], list[str]]:
+    """By the items' positions, with a note on what was found."""
     columns = Columns(arguments.bank, items, ids)
-    slopes: list[float | None] = [None] * len(items)
-    if arguments.discrimination:
-        if not arguments.difficulty:
-            raise InputError("--discrimination needs --difficulty.")
-        slopes = columns.numbers(arguments.discrimination, -MOST_LOGITS, MOST_LOGITS)
-    if name := arguments.difficulty:
-        difficulties = columns.numbers(name, -MOST_LOGITS, MOST_LOGITS)
-    elif name := arguments.share_right or columns.first_of(SHARE_HEADINGS):
-        difficulties = [None if p is None else _difficulty(p) for p in columns.shares(name)]
+    if arguments.difficulty:
+        slopes = columns.logits(arguments.discrimination) if arguments.discrimination else {}
+        found = {
+            at: Parameters(difficulty, slopes.get(at, USUAL_DISCRIMINATION), 0, calibrated=True)
+            for at, difficulty in columns.logits(arguments.difficulty).items()
+        }
+    elif arguments.discrimination:
+        raise InputError("--discrimination needs --difficulty.")
     else:
-        advice = "The column “{}” is not used. Name it with --difficulty or --share-right."
-        unclear = columns.first_of(UNCLEAR_HEADINGS)
-        return [None] * len(items), [advice.format(unclear)] if unclear else []
-    parameters = [
-        None if b is None else Parameters(b, 1 if a is None else a, 0, calibrated=True)
-        for b, a in zip(difficulties, slopes, strict=True)
-    ]
-    known = len(items) - parameters.count(None)
-    return parameters, [f"Difficulties from the column “{name}”: items {known:,}."]
+        cells = ((at, None, list(item.extra.items())) for at, item in enumerate(items))
+        name = arguments.share_right
+        shares = columns.shares(name) if name else imported_shares(cells)
+        found = {at: replace(parameters_of(p, p, p), calibrated=True) for at, p in shares.items()}
+    if found:
+        return found, [f"Difficulties in the file: items {len(found):,}."]
+    advice = "The column “{}” is not used. Name it with --difficulty or --share-right."
+    unclear = (name for word, name in columns.headings.items() if word in UNCLEAR_HEADINGS)
+    return found, [advice.format(name) for name in unclear]
 
 
-def _difficulty(share: float) -> float:
-    """That at which, with a discrimination of 1, about this share of a class is right."""
-    share = min(max(share, LEAST_SHARE), 1 - LEAST_SHARE)
-    return math.log((1 - share) / share) * math.sqrt(1 + math.pi / 8)
+def _number(text: str) -> float:
+    try:
+        return float(folded(text).replace("−", "-").replace(",", "."))
+    except ValueError:
+        return math.nan

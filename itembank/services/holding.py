@@ -2,9 +2,11 @@
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from evenmark.models import User
+from evenmark.errors import InputError
+from evenmark.models import Job, User
 from evenmark.services.audit import record, register_action
 from itembank.models import Assembly, Bank, BankItem, DuplicatePair
 from itembank.services.banks import lock_bank
@@ -37,6 +39,9 @@ def held_items(bank: Bank) -> QuerySet[BankItem]:
 def set_holding(assembly: Assembly, holds: bool, author: User) -> None:
     """Say that the exam is over, or with `holds` that it is still to come after all."""
     bank = lock_bank(assembly.bank)
+    is_busy = bank.assemblies.filter(pk=assembly.pk, job__state__in=Job.ACTIVE).exists()
+    if not holds and (is_busy or not assembly.places.exists()):
+        raise InputError(_("The forms are not ready, so the exam cannot be over."))
     if bank.assemblies.filter(pk=assembly.pk, holds_items=not holds).update(holds_items=holds):
         record(bank.course, author, HELD if holds else RELEASED, assembly)
     assembly.holds_items = holds

@@ -17,6 +17,7 @@ from itembank.models import BankItem, FormItem
 from itembank.services.assemblies import lock_assembly
 from itembank.services.blueprints import Blueprint, candidates, usable_items
 from itembank.services.categories import category_tree
+from itembank.services.knowledge import duplicates_of, same_knowledge
 
 PINNED = register_action(
     "form.pinned", gettext_lazy("Pinned “%(item)s” in form %(form)s of “%(subject)s”")
@@ -47,9 +48,16 @@ def set_pinned(place: FormItem, pinned: bool, author: User) -> None:
 def accept_edit(place: FormItem, author: User) -> None:
     """The instructor has seen that the item was edited, and still wants it."""
     place = _lock_place(place)
-    if place.version != place.item.version:
-        place.version = place.item.version
-        _save(place, EDIT_ACCEPTED, author)
+    if place.version == place.item.version:
+        return
+    assembly, item = place.assembly, place.item_id
+    related = duplicates_of if Blueprint.unpacked(assembly.met).allow_related else same_knowledge
+    alike = related(assembly.bank, [item])[item]
+    if clash := assembly.places.filter(form=place.form, item__in=alike).first():
+        why = _("It now seems to test the same knowledge as “%(other)s”. Swap one of them.")
+        raise InputError(why % {"other": clash.item})
+    place.version = place.item.version
+    _save(place, EDIT_ACCEPTED, author)
 
 
 @transaction.atomic

@@ -37,22 +37,20 @@ def findings(assembly: Assembly, blueprint: Blueprint, forms: list[Form]) -> Ite
         yield _("Within a form, no two items seem to test the same knowledge.")
     if len(forms) > 1 and not assembly.shared:
         yield _("The forms have no item in common.")
-    known = sum(form.measures.calibrated + form.measures.predicted for form in forms)
     calibrated = sum(form.measures.calibrated for form in forms)
     places = sum(len(form.places) for form in forms)
     scores = [score for form in forms if (score := form.measures.expected_score) is not None]
-    if not known:
+    if len(scores) < len(forms):
         yield _(
-            "Nothing is known yet of how hard these items are, so difficulty played no part. "
+            "Too little is known of these items to say how hard each form is. "
             "Import students’ answers, and then assemble again."
         )
         return
-    if len(scores) == len(forms):
-        yield _difficulty(scores, blueprint.length)
+    yield _difficulty(scores, blueprint.length)
     if calibrated < places:
         why = _(
             "That is a rough guide: %(percent)d%% of the items have statistics from students’ "
-            "answers. The rest go by their wording, or count as average."
+            "answers in Evenmark. For the rest, difficulty is estimated or taken as average."
         )
         yield why % {"percent": 100 * calibrated // places}
 
@@ -62,7 +60,9 @@ def _difficulty(scores: list[float], length: int) -> str:
     if len(scores) == 1:
         return _("A class should get %(mean).1f of %(length)d right, on average.") % values
     if max(scores) - min(scores) <= EVEN_SHARE * length:
-        said = _("The forms are equally hard: a class should average %(mean).1f of %(length)d.")
+        said = _(
+            "The forms should be equally hard, with an average of %(mean).1f out of %(length)d."
+        )
         return said % values
     said = _(
         "The forms differ in difficulty: a class should average %(high).1f of %(length)d on form "
@@ -76,8 +76,8 @@ def cautions(
 ) -> Iterator[str]:
     if assembly.shared:
         said = ngettext(
-            "There are too few items to go round, so %(n)d stands in more than one form.",
-            "There are too few items to go round, so %(n)d stand in more than one form.",
+            "%(n)d item stands in more than one form.",
+            "%(n)d items stand in more than one form.",
             assembly.shared,
         )
         remedy = _("To avoid that, approve more items, or ask for fewer or shorter forms.")

@@ -108,7 +108,8 @@ def holding(request: HttpRequest, assembly_id: int) -> HttpResponse:
     assembly = find(request, Assembly, assembly_id)
     if request.method == "GET":
         return assembly_page(request, assembly, "over", _("Is the exam over?"))
-    set_holding(assembly, "over" not in request.POST, request.user)
+    with faults_as_messages(request):
+        set_holding(assembly, "over" not in request.POST, request.user)
     return redirect(assembly)
 
 

@@ -10,7 +10,7 @@ from itembank.engine.analysis import Analysis, analyse_each
 from itembank.engine.assembly.blueprint import Cells, category_levels, ranks_within
 from itembank.engine.assembly.demands import Candidate, Demands, Forms, Impossible, Undecided
 from itembank.engine.assembly.exchanges import improved
-from itembank.engine.assembly.merit import Merit
+from itembank.engine.assembly.merit import Merit, measure_forms
 from itembank.engine.assembly.problem import Clock, Problem, pinned_in
 from itembank.engine.assembly.programme import Programme
 from itembank.engine.assembly.refusals import check_counts, check_pins, shortages, too_alike
@@ -20,8 +20,15 @@ from itembank.engine.progress import Reporter, Tick, part
 from itembank.engine.results import Question
 
 __all__ = [
-    *("Candidate", "Demands", "Forms", "Impossible", "Knowledge", "Undecided"),
-    *("assemble", "assemble_questions", "measure_forms"),
+    "Candidate",
+    "Demands",
+    "Forms",
+    "Impossible",
+    "Knowledge",
+    "Undecided",
+    "assemble",
+    "assemble_questions",
+    "measure_forms",
 ]
 
 USE_COST, LUCK = 100.0, 0.05

@@ -66,14 +66,18 @@ class Bands:
     costs: Floats
 
     @classmethod
-    def of(cls, candidates: Sequence[Candidate], cells: Cells, knowledge: Knowledge) -> Self:
+    def of(
+        cls, candidates: Sequence[Candidate], forms: int, cells: Cells, knowledge: Knowledge
+    ) -> Self:
         weights = np.minimum(1, FULL_GROUP / np.bincount(knowledge.groups)[knowledge.groups])
         totals = sums_by(cells.of_item, weights)
         chances = weights * cells.counts[cells.of_item] / totals[cells.of_item]
         crowding = (knowledge.closeness * knowledge.closeness).sum(axis=1)
         edges = np.quantile(crowding, np.arange(1, CROWDING_CLASSES) / CROWDING_CLASSES)
         levels = [(labels, CATEGORY_COST) for labels in category_levels(candidates, cells)]
-        levels.append((np.searchsorted(edges, crowding), CROWDING_COST))
+        # Where every item is needed, even use already gives each class its share.
+        has_spares = bool(((chances > 0) & (forms * chances < weights)).any())
+        levels.append((np.searchsorted(edges, crowding), CROWDING_COST * has_spares))
         columns, shares, costs = [], list[float](), []
         for labels, cost in levels:
             columns.append(labels + len(shares))

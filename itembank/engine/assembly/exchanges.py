@@ -7,13 +7,12 @@ without being matches, and two forms that have many of their shared items in com
 import numpy as np
 
 from evenmark.arrays import Booleans, Floats, Integers
-from itembank.engine.arrays import refilled
 from itembank.engine.assembly.blueprint import ranks_within
 from itembank.engine.assembly.problem import Clock, Problem
 from itembank.engine.knowledge import dense_row
 from itembank.engine.progress import Tick
 
-CLOSENESS_COST, CLOSENESS_POWER, OVERLAP_COST = 3.0, 1.0, 0.02
+CLOSENESS_COST, OVERLAP_COST = 3.0, 0.02
 """Costs are in units of an average item's information."""
 USE_COST = 1e6
 """Even use of the items comes before everything else."""
@@ -46,8 +45,7 @@ class Market:
         self.forms, self.items = np.nonzero(chosen)
         """For each place in any form."""
         self.is_free = ~problem.pinned[self.forms, self.items]
-        closeness = problem.knowledge.closeness
-        self.closeness = refilled(closeness, CLOSENESS_COST * closeness.data**CLOSENESS_POWER)
+        self.closeness = CLOSENESS_COST * problem.knowledge.closeness
         self.chosen = np.zeros_like(chosen)
         self.near = np.zeros(chosen.shape)
         self.clashes = np.zeros(chosen.shape, np.int16)

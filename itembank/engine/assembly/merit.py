@@ -66,9 +66,9 @@ class Measures:
     calibrated: int
     predicted: int
     expected_score: float | None
-    """The mean number of right answers in a class. None if no item's difficulty is known."""
+    """A class's mean number of right answers. None unless half the difficulties are known."""
     information: Floats | None
-    """At each of ABILITIES. None if no item is calibrated."""
+    """At each of ABILITIES. None unless half of the items are calibrated."""
 
     @property
     def mean_information(self) -> float | None:
@@ -88,7 +88,11 @@ def measure_forms(forms: Sequence[Sequence[Candidate]]) -> list[Measures]:
     for form in forms:
         rows = slice(start, start := start + len(form))
         known = [each.parameters.calibrated for each in form if each.parameters]
-        score = float(curves.right[rows].sum(axis=0) @ STUDENTS) if known else None
-        told = curves.information[rows].sum(axis=0) if any(known) else None
+        score = (
+            float(curves.right[rows].sum(axis=0) @ STUDENTS)
+            if 2 * len(known) >= len(form)
+            else None
+        )
+        told = curves.information[rows].sum(axis=0) if 2 * sum(known) >= len(form) else None
         found.append(Measures(sum(known), len(known) - sum(known), score, told))
     return found

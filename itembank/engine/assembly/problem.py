@@ -34,7 +34,7 @@ class Problem:
             demands,
             knowledge.of_copies_only() if demands.allow_related else knowledge,
             cells,
-            Bands.of(candidates, cells, knowledge),
+            Bands.of(candidates, demands.forms, cells, knowledge),
             Merit.of(candidates),
             pinned_in(candidates, demands),
         )

@@ -39,7 +39,7 @@ class Programme:
     tick: Tick
 
     def cheapest(self, costs: Floats) -> Booleans | None:
-        """(forms, all items), or None where it is proved that there are no such forms."""
+        """(forms, all items), or None where it is proved that these items give no such forms."""
         bands, forms = self.problem.bands, len(self.pinned)
         met, labels = np.unique(bands.of_item[self.rows], return_inverse=True)
         places = np.repeat(np.arange(len(self.rows)), bands.of_item.shape[1])
@@ -99,8 +99,8 @@ class Programme:
 
     def _solve(self, costs: Floats, constraint: LinearConstraint) -> Floats | None:
         pinned = self.pinned[:, self.rows].ravel()
-        others = np.zeros(len(costs) - len(pinned))
-        bounds = Bounds(np.append(pinned, others), np.append(np.ones(len(pinned)), others + np.inf))
+        least, most = np.zeros(len(costs)), np.full(len(costs), self.problem.demands.length + 1)
+        least[: len(pinned)], most[: len(pinned)] = pinned, 1
         seconds, nodes = FIRST_SECONDS, NODES
         # The solver cannot be interrupted, so it gets short turns, with a tick between them.
         while left := self.clock.left():
@@ -108,7 +108,7 @@ class Programme:
             result = milp(
                 costs,
                 integrality=np.ones(len(costs)),
-                bounds=bounds,
+                bounds=Bounds(least, most),
                 constraints=constraint,
                 options={"time_limit": min(seconds, left), "node_limit": nodes, "mip_rel_gap": GAP},
             )

@@ -73,13 +73,13 @@ def test_adding_rows_keeps_what_was_typed(teaching, bank):
 
 def test_sharing_is_announced(teaching, bank, instructor):
     page = teaching.get(url("assembly", assembled(bank, instructor, forms=3, length=10)))
-    assert "so 6 stand in more than one form" in page.context["cautions"][0]
+    assert "6 items stand in more than one form" in page.context["cautions"][0]
 
 
 def test_calibrated_forms_are_compared_in_scores_and_curves(teaching, bank, instructor):
     calibrate(bank)
     context = teaching.get(url("assembly", assembled(bank, instructor, length=12))).context
-    assert "The forms are equally hard: a class should average 6.0 of 12." in context["findings"]
+    assert context["findings"][-1].endswith("equally hard, with an average of 6.0 out of 12.")
     assert [series.name for series in context["chart"].series] == ["Form 1", "Form 2"]
 
 
