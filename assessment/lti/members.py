@@ -10,8 +10,9 @@ from django.db import transaction
 from django.utils.translation import gettext_lazy
 
 from assessment.lti.accounts import identify, rows_with
-from assessment.lti.places import give_places, stop_marking
+from assessment.lti.places import give_places
 from assessment.lti.roles import course_role
+from assessment.lti.switching import switch_places
 from assessment.models import LtiContext, LtiMember
 from assessment.services.exams import lock_course
 from assessment.services.identities import save_rows
@@ -161,7 +162,9 @@ def _change_roles(
         update_fields=["role"],
     )
     students = {each for each in staying if each.lms_role == Role.STUDENT}
-    stop_marking(course, [each for each in students if each.places or changes[each]])
+    for member in staying:
+        if changes[member] or any(not key.startswith(member.lms_role) for key in member.places):
+            switch_places(course, member, author)
     outcome.removed, outcome.changed = len(leaving), sum(bool(changes[each]) for each in staying)
     outcome.added = len(staying) - outcome.changed
     # A whole class gets one line, so that it does not bury the rest of the trail.

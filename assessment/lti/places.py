@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy
 
 from assessment.lti.accounts import rows_with
 from assessment.lti.matching import find_people, match_member, sole_numbers
-from assessment.models import Exam, Examinee, LtiContext, LtiMember, Person, Rater
+from assessment.models import Exam, Examinee, LtiContext, LtiMember, Person
 from assessment.services.exams import lock_exam, note_change
 from assessment.services.identities import ROLES, link_people, match_peers, save_rows
 from assessment.services.invitations import LINK_FIELDS
@@ -45,13 +45,6 @@ def give_places(context: LtiContext, members: Sequence[LtiMember], author: User)
                 placed += _place(lock_exam(exam), model, new, numbers, author)
     save_rows([member for member in roles if member.places != before[member]], "places")
     return matched, placed
-
-
-def stop_marking(course: Course, members: Sequence[LtiMember]) -> None:
-    """Those who are students now no longer see what they marked as staff."""
-    staff = course.people.filter(role=Role.RATER, user__in=[m.identity.user_id for m in members])
-    Rater.objects.filter(person__in=staff).update(user=None)
-    staff.update(user=None)
 
 
 def _people_of(course: Course, members: Sequence[LtiMember]) -> dict[tuple[Any, str], Person]:

@@ -1,7 +1,9 @@
 // Zooming, rotating and playing a script. Zoom and speed carry over to the next script in this tab.
+import { tabMemory } from "../evenmark/tab-memory.js";
+
 const ZOOMS = [0.5, 0.75, 1, 1.25, 1.5, 2, 3];
-const recalled = (name) => Number(sessionStorage.getItem(`evenmark.viewer.${name}`)) || 1;
-const remember = (name, value) => sessionStorage.setItem(`evenmark.viewer.${name}`, value);
+const recalled = (name) => Number(tabMemory?.getItem(`evenmark.viewer.${name}`)) || 1;
+const remember = (name, value) => tabMemory?.setItem(`evenmark.viewer.${name}`, value);
 const playerBeside = (control) => control.closest(".viewer-file").querySelector(":scope > :is(audio, video)");
 
 function zoomTo(viewer, zoom) {

@@ -1,3 +1,5 @@
+import { tabMemory } from "../evenmark/tab-memory.js";
+
 // Conveniences for lists, trees and previews. Every page works without them.
 document.addEventListener("change", ({ target }) => {
   if (target.matches("[data-tick-all]")) {
@@ -11,12 +13,12 @@ document.addEventListener("change", ({ target }) => {
 const branches = [...document.querySelectorAll("details.branch")];
 const memory = `evenmark.unfolded.${location.pathname}`;
 const addressOf = (branch) => branch.querySelector("a").getAttribute("href");
-const unfolded = JSON.parse(sessionStorage.getItem(memory) ?? "{}");
+const unfolded = JSON.parse(tabMemory?.getItem(memory) ?? "{}");
 for (const branch of branches) branch.open = unfolded[addressOf(branch)] ?? branch.open;
 if (branches.length) {
   addEventListener("pagehide", () => {
     const states = branches.map((branch) => [addressOf(branch), branch.open]);
-    sessionStorage.setItem(memory, JSON.stringify(Object.fromEntries(states)));
+    tabMemory?.setItem(memory, JSON.stringify(Object.fromEntries(states)));
   });
 }
 for (const button of document.querySelectorAll("[data-unfold]")) {

@@ -12,6 +12,7 @@ from assessment.lti.members import Enrolment, LmsMember, enrol, present_subjects
 from assessment.lti.roles import course_role
 from assessment.models import LtiIdentity
 from assessment.services.identities import link_people
+from assessment.services.participants import add_member_as_rater
 from assessment.services.removals import remove_participants, separate
 from evenmark.errors import InputError
 from evenmark.models import Role, shown_name
@@ -128,6 +129,17 @@ def test_an_assistant_who_becomes_a_student_stops_marking(context, essay):
     enrol(context, [LmsMember("ta", ASSISTANT, "Tao")])
     enrol(context, [LmsMember("ta", LEARNER)])
     assert (essay.raters.get().user, essay.examinees.get().user) == (None, account("ta"))
+    enrol(context, [LmsMember("ta", ASSISTANT)])
+    assert essay.raters.get().user == account("ta")
+
+
+def test_a_teacher_who_tries_the_students_view_is_afterwards_as_before(context, essay, instructor):
+    enrol(context, [LmsMember("prof", INSTRUCTOR, is_launching=True)])
+    add_member_as_rater(essay, account("prof"), instructor)
+    for roles, sits in ((LEARNER, 1), (INSTRUCTOR, 0), (LEARNER, 1), (INSTRUCTOR, 0)):
+        enrol(context, [LmsMember("prof", roles, is_launching=True)])
+        marks = essay.raters.filter(user=account("prof")).count()
+        assert (essay.examinees.count(), marks) == (sits, 1 - sits)
 
 
 def test_the_last_instructor_can_be_demoted_but_cannot_leave(context, instructor):

@@ -1,0 +1,65 @@
+"""Time launches into a course of 20,000 made-up students, in Evenmark's CPU seconds."""
+
+import os
+import warnings
+
+import django
+
+from benchmarks.lms import STUDENTS, measure
+
+
+def run(lms) -> None:
+    from django.test import Client
+
+    from assessment.lti.members import LmsMember, enrol
+    from evenmark.services.courses import create_course
+    from tests.assessment.lti.launching import signed_launch
+    from tests.exams import open_exam
+    from tests.factories import url, user
+    from tests.lms import rows
+    from tests.lms.platform import LEARNER
+
+    teacher, there, teaching = user("ito"), lms.add_course(), Client()
+    exam = open_exam(create_course("Writing", teacher), students=0, raters=1)
+    rows.admit(lms)
+    context = rows.tie(lms, there, exam.course)
+    activity = there.activities[rows.link(lms, context, exam).link_id]
+    people = [LmsMember(f"u{at}", LEARNER, f"Student {at}", "", f"S{at}") for at in range(STUDENTS)]
+    enrol(context, people)
+    for label, subject in (
+        ("Warming up", "u1"),
+        ("A known student", "u2"),
+        ("A new student", "new"),
+    ):
+        there.enrol(subject, number=subject.replace("u", "S"))
+        client = Client()
+        form = signed_launch(client, lms, there, subject, activity)
+        measure(label, lambda client=client, form=form: client.post(url("lti_launch"), form).url)
+    teaching.force_login(teacher)
+    teaching.get(url("index"))
+    person = exam.course.people.first()
+    for page, row in (
+        ("members", exam.course),
+        ("lti_connection", exam.course),
+        ("lti_match", person),
+    ):
+        measure(f"The page {page}", lambda place=url(page, row): teaching.get(place))
+
+
+def main() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
+    django.setup()
+    from django.core.management import call_command
+    from django.test.utils import setup_test_environment
+
+    from tests.lms.server import running_lms
+
+    warnings.simplefilter("ignore")
+    setup_test_environment()
+    call_command("migrate", verbosity=0)
+    with running_lms() as lms:
+        run(lms)
+
+
+if __name__ == "__main__":
+    main()
