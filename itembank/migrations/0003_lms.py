@@ -58,9 +58,10 @@ class Migration(migrations.Migration):
                     models.CharField(
                         choices=[
                             ("wrong_key", "Key looks wrong"),
+                            ("outvoted", "Strong students prefer another answer"),
                             ("poor", "Hardly tells students apart"),
                             ("all_alike", "All or none got it right"),
-                            ("fair", "Tells students apart fairly"),
+                            ("fair", "Tells students apart moderately"),
                             ("good", "Tells students apart well"),
                             ("few_answers", "Too few answers"),
                         ],
