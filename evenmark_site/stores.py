@@ -50,13 +50,15 @@ def cache(redis_url: str, database_url: str, folder: Path) -> dict[str, Any]:
     """One that every process shares, so that a rate limit is not multiplied by their number."""
     backends = "django.core.cache.backends"
     if redis_url:
-        backend = f"{backends}.redis.RedisCache"
+        backend = "evenmark_site.redis_cache.OptionalRedisCache"
         return {"BACKEND": backend, "LOCATION": [redis_url], "OPTIONS": REDIS_PATIENCE}
-    room = {"OPTIONS": {"MAX_ENTRIES": 10_000}}
     if database_url:
-        return {"BACKEND": f"{backends}.db.DatabaseCache", "LOCATION": "django_cache", **room}
-    # In SQLite it would make every reader of the API wait for the write lock.
-    return {"BACKEND": f"{backends}.filebased.FileBasedCache", "LOCATION": folder / "cache", **room}
+        backend, location, most = f"{backends}.db.DatabaseCache", "django_cache", 10_000
+    else:
+        # In SQLite it would make every reader of the API wait for the write lock. It is small,
+        # because every write lists the folder.
+        backend, location, most = f"{backends}.filebased.FileBasedCache", f"{folder}/cache", 1000
+    return {"BACKEND": backend, "LOCATION": location, "OPTIONS": {"MAX_ENTRIES": most}}
 
 
 def broker(redis_url: str) -> dict[str, Any]:

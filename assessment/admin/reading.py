@@ -18,6 +18,7 @@ from evenmark.admin.pages import find
 from evenmark.admin.site import site
 from evenmark.errors import InputError
 from evenmark.services.uploads import ENCODINGS
+from evenmark.text import storable
 
 AUTOMATIC = ("", _("Work it out"))
 
@@ -59,7 +60,7 @@ def take_answers(request: HttpRequest, upload: Upload) -> bool:
         answers.append(("roles", f"{heading}={data.get('role', '')}"))
     try:
         for name, value in answers:
-            choices = choices.answer(name, value)
+            choices = choices.answer(name, storable(value))
     except InputError as error:
         messages.error(request, str(error))
         return True

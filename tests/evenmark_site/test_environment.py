@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from evenmark.errors import InputError
+from evenmark_site.redis_cache import OptionalRedisCache
 from tests.live import evenmark
 
 POSTGRES = "postgresql://evenmark:hush@db.invalid/marks"
@@ -85,7 +86,10 @@ def test_a_missing_driver_names_its_extra(settings_with, monkeypatch, module, va
     [
         ({}, ("sqlite3", "FileBasedCache", False)),
         ({"DATABASE_URL": POSTGRES}, ("postgresql", "DatabaseCache", False)),
-        ({"DATABASE_URL": POSTGRES, "REDIS_URL": REDIS}, ("postgresql", "RedisCache", True)),
+        (
+            {"DATABASE_URL": POSTGRES, "REDIS_URL": REDIS},
+            ("postgresql", "OptionalRedisCache", True),
+        ),
         (
             {"DATABASE_URL": POSTGRES, "REDIS_URL": REDIS, "DEMO": "1"},
             ("sqlite3", "FileBasedCache", False),
@@ -115,6 +119,12 @@ def test_a_proxy_is_assumed_only_for_https(settings_with, url, origin, proxies):
     assert list(map(str, found["TRUSTED_PROXIES"])) == proxies
     secure = bool(proxies)
     assert (found["SECURE_SSL_REDIRECT"], found["SECURE_HSTS_SECONDS"] > 0) == (secure, secure)
+
+
+def test_the_cache_is_empty_while_redis_is_away(tmp_path):
+    cache = OptionalRedisCache(f"unix://{tmp_path}/absent", {})
+    cache.set("key", 1)
+    assert (cache.get("key"), cache.get("key", 2), cache.add("key", 1, 60)) == (None, 2, True)
 
 
 def test_deployment_check_is_clean_with_an_https_address(tmp_path):

@@ -80,7 +80,11 @@ def test_encoding_can_be_chosen(send):
 
 
 @pytest.mark.parametrize(
-    "how", [{"roles": "Style=ignored"}, {"heading": "Style", "role": "ignored"}]
+    "how",
+    [
+        {"roles": "Style=ignored"},
+        *({"heading": h, "role": "ignored"} for h in ("Style", "Sty\0le")),
+    ],
 )
 def test_column_can_be_left_out_and_the_answer_forgotten(send, how):
     changed = answer(send(essay=MARKS), **how)
