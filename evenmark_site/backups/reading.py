@@ -88,9 +88,9 @@ def _damage_named(path: Path) -> Iterator[None]:
     except (DataError, IntegrityError) as error:
         cause = str(error).partition("\n")[0]
         raise InputError(f"This database refuses {path}: {cause}. Nothing was changed.") from None
-    except DAMAGE:
+    except DAMAGE as error:
         message = f"{path} is damaged, or is not a backup of Evenmark. Nothing was changed."
-        raise InputError(message) from None
+        raise InputError(message) from error
 
 
 def _fill(archive: ZipFile) -> Restored:
@@ -104,6 +104,8 @@ def _fill(archive: ZipFile) -> Restored:
     executor.migrate(list(migrations), plan)
     total = 0
     with transaction.atomic():
+        # On PostgreSQL this defers again the keys that the migrations left immediate.
+        connection.check_constraints()
         for name, table in tables.items():
             with archive.open(f"tables/{name}") as stream:
                 total += (rows := insert_rows(table, stream))
