@@ -92,7 +92,28 @@ def measure(name: str) -> None:
         )
 
 
+def time_a_large_bank() -> None:
+    """Each of 50,000 items joins the stem of one real item to the answers of another."""
+    real = questions("ja_ipa_syllabus")
+    analyses, chance = analyse_each(real), random.Random(1)
+    pairs = [chance.sample(range(len(real)), 2) for _ in range(50_000)]
+    index = Index.build(
+        {f"{n}": replace(analyses[a], stem=analyses[s].stem) for n, (s, a) in enumerate(pairs)}
+    )
+    clock = [time.process_time()]
+    for draft in chance.sample(real, 51):
+        near, others = related([index], analyse_each([draft])[0])
+        similar = [(each, real[pairs[int(each.id)][1]]) for each in near + others]
+        list(islice(wrong_choices(draft, similar), OFFERED))
+        clock.append(time.process_time())
+    first, *later = np.diff(clock)
+    print(f"50,000 items: {first:.1f} CPU s at first, then {1000 * np.median(later):.0f} ms")
+
+
 def main() -> None:
+    """The arguments name the banks, or are `large`."""
+    if sys.argv[1:] == ["large"]:
+        return time_a_large_bank()
     print("| Bank | Method | Own choices offered | Items with one | Offers | Unfit |", end=" ")
     print("Keys of its label | Own choices in the bank at all | CPU ms |")
     for name in sys.argv[1:] or BANKS:

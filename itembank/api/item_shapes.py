@@ -20,8 +20,8 @@ CONTENT = ("stem", "name", "choices", "multiple", "feedback", "points", "tags")
 
 def _text(**options: Any) -> serializers.CharField:
     """Untrimmed, so that sending back what was read makes no new version."""
-    usual = {"allow_blank": True, "trim_whitespace": False, "max_length": LONGEST_TEXT}
-    return serializers.CharField(**usual | options)
+    options.setdefault("allow_blank", True)
+    return serializers.CharField(trim_whitespace=False, max_length=LONGEST_TEXT, **options)
 
 
 class ItemChoiceSerializer(Serializer):

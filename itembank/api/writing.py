@@ -64,8 +64,8 @@ def help_to_write(call: Call, bank_id: int) -> dict[str, Any]:
 def read_item_difficulty(call: Call, item_id: int) -> dict[str, Any]:
     """Read how many will probably get an item right.
 
-    There is no estimate for an essay, for an item that is calibrated or came with its share, or
-    while fewer than five of the bank's items have a known difficulty.
+    There is no estimate for an item that lacks answers, is calibrated or came with its share,
+    nor while fewer than five of the bank's items have a known difficulty.
     """
     row = call.find(BankItem, item_id)
     item = replace(_latest(row), path=category_tree(row.bank).path(row.category_id))

@@ -113,4 +113,4 @@ class _Fit:
 
     def _inverse_below(self) -> Floats:
         """The covariance's inverse, on and below the diagonal."""
-        return np.tril(lapack.dpotri(self.factor[0], lower=True)[0])
+        return np.asarray(np.tril(lapack.dpotri(self.factor[0], lower=True)[0]))

@@ -76,10 +76,11 @@ def imported_share(item: BankItem) -> float | None:
 def estimate_of(bank: Bank, item: Item, own: BankItem | None) -> Estimate | None:
     """For an item as it is now worded and filed. `own` is its row, if it has one.
 
-    There is none for an item whose difficulty is known: the model has learnt from it.
+    There is none until it has its answers, nor if its difficulty is known: the model has learnt
+    from it, and would only tell it back.
     """
     stored = _stored(bank)
-    if stored.model is None or item.type == ItemType.ESSAY or not item.stem:
+    if stored.model is None or not _is_answerable(item):
         return None
     calibrated = ItemStatistics.objects.usable()
     if own and (own.pk in stored.imported or calibrated.filter(item=own).exists()):
@@ -87,6 +88,12 @@ def estimate_of(bank: Bank, item: Item, own: BankItem | None) -> Estimate | None
     found = stored.model.estimate([Described(analyse_draft(item), item.path)])
     share, low, high = (float(each[0]) for each in (found.share, found.low, found.high))
     return Estimate(share, low, high, *stored.counts, float(stored.model.correlation))
+
+
+def _is_answerable(item: Item) -> bool:
+    earns = [each.credit > 0 for each in item.choices]
+    lacks_wrong_choice = item.type == ItemType.CHOICE and all(earns)
+    return bool(item.stem) and any(earns) and not lacks_wrong_choice
 
 
 def rows_of(estimates: BankEstimates) -> NDArray[Any]:

@@ -41,7 +41,7 @@ def help_with(item: Item, banks: QuerySet[Bank], own: BankItem | None) -> Help:
     draft = analyse_draft(item)
     if not draft.stem.text:
         return Help()
-    near, by_answer = related(indexes_of(banks), draft, own and str(own.pk))
+    near, by_answer = related(indexes_of(banks), draft, str(own.pk) if own else None)
     hits = hits_of(near + by_answer, banks)
     alike = {int(each.id) for each in near if each.similarity >= SHOWN_FROM}
     copies = {pk for pk, other in kept_analyses(alike).items() if repeats(draft, other)}

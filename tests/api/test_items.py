@@ -155,4 +155,5 @@ def test_difficulty_is_imported_or_estimated(caller, course, instructor):
     assert known == {"imported_share": 0.5, "estimate": None}
     assert (new["imported_share"], new["estimate"]["imported_items"]) == (None, 5)
     assert new["estimate"]["share"] == pytest.approx(0.7, abs=0.03)
-    assert caller.ok("help_to_write", bank, stem="Another?")["estimate"] == new["estimate"]
+    draft = caller.ok("help_to_write", bank, stem="Another?", choices=CHOICES)
+    assert draft["estimate"] == new["estimate"]

@@ -4,7 +4,12 @@ const editor = document.getElementById("editor");
 const everywhere = document.getElementById("everywhere");
 const spoken = document.getElementById("spoken");
 const shown = new Map();
-let timer, request, composing = false;
+let timer, request, composing = false, edited = true;
+
+function afterEdit() {
+  edited = true;
+  askSoon();
+}
 
 function askSoon() {
   clearTimeout(timer);
@@ -18,7 +23,11 @@ async function ask() {
   body.append("help", everywhere.checked ? "everywhere" : "here");
   try {
     const response = await fetch(location.href, { method: "POST", body, signal, redirect: "error" });
-    Object.entries(await response.json()).forEach(([id, html]) => show(id, html));
+    const { offers, spoken: summary, ...parts } = await response.json();
+    // After a click on an offer, the others stay where the pointer left them.
+    if (edited) Object.assign(parts, { offers, spoken: summary });
+    edited = false;
+    Object.entries(parts).forEach(([id, html]) => show(id, html));
   } catch {
     if (signal.aborted) return;
     for (const id of [...shown.keys()]) show(id, "");
@@ -41,15 +50,14 @@ function show(id, html) {
   if (focused >= 0) (controls()[focused] ?? controls().at(-1))?.focus({ preventScroll: true });
 }
 
-// Adding an offer is no typing, so the other offers stay where the pointer left them.
 editor.addEventListener("input", ({ target }) => {
-  if (target.matches("textarea, select, [name$=percent]")) askSoon();
+  if (target.matches("textarea, select, [name$=percent]")) afterEdit();
 });
-everywhere.addEventListener("change", askSoon);
+everywhere.addEventListener("change", afterEdit);
 for (const name of ["compositionstart", "compositionend"]) {
   editor.addEventListener(name, () => {
     composing = name === "compositionstart";
-    askSoon();
+    afterEdit();
   });
 }
 
@@ -61,6 +69,7 @@ document.getElementById("offers")?.addEventListener("click", ({ target }) => {
   editor.dispatchEvent(new CustomEvent("offered", { detail: button.dataset.choice }));
   show("spoken", "");
   spoken.textContent = button.dataset.added;
+  askSoon();
 });
 
 if (editor.elements.stem.value.trim()) ask();

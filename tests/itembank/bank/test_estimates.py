@@ -47,7 +47,9 @@ def known(course, instructor):
 def test_new_item_has_a_range_on_its_page_and_in_the_editor(teaching, known):
     page = text_of(teaching.get(url("item", known.items.last())))
     assert f"{RANGE} This is the range of the 5 items" in page
-    assert "25% to 95%" in helped(teaching, url("new_item", known), "Another?")["estimate"]
+    address = url("new_item", known)
+    assert "25% to 95%" in helped(teaching, address, "Another?", "Yes", "No")["estimate"]
+    assert helped(teaching, address, "Another?", "Yes")["estimate"] == ""
 
 
 def test_item_that_came_with_a_share_shows_that_instead(teaching, known):
