@@ -127,8 +127,8 @@ def _cancel(job: Job, author: User) -> None:
 
 def _blueprint(call: Call) -> Blueprint:
     asked = {name: value for name, value in call.sent.items() if name != "name"}
-    quotas = [(quota["category"], quota["count"]) for quota in asked["quotas"]]
-    return Blueprint(**asked | {"quotas": quotas})
+    asked["quotas"] = [(quota["category"], quota["count"]) for quota in asked["quotas"]]
+    return Blueprint(**asked)
 
 
 def _started(assembly: Assembly) -> Started:

@@ -119,7 +119,7 @@ def _assemble(arguments: Namespace, out: OutputFolder) -> None:
     rows = [[row_of[item] for item in form] for form in forms.items]
     measures = measure_forms([[candidates[row] for row in form] for form in rows])
     scores = [each.expected_score for each in measures]
-    cells = [
+    cells: list[list[int | str]] = [
         [number, ids[row], "/".join(items[row].path), questions[row].stem[:200]]
         for number, form in enumerate(rows, 1)
         for row in form

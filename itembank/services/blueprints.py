@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import cache
 from typing import Any, Self
 
@@ -36,7 +36,7 @@ class Blueprint:
 
     @classmethod
     def unpacked(cls, data: dict[str, Any]) -> Self:
-        return cls(**data | {"quotas": [tuple(quota) for quota in data["quotas"]]})
+        return replace(cls(**data), quotas=[tuple(quota) for quota in data["quotas"]])
 
     def check_categories(self, tree: Outline) -> None:
         seen = set()
@@ -52,7 +52,9 @@ class Blueprint:
         """Without the quota of any category that has gone."""
         quotas = {tree.path(key): count for key, count in self.quotas if key in tree.nodes}
         pinned = [(form, str(item)) for form, item in pins]
-        return Demands(**self.packed() | {"quotas": quotas, "pins": pinned})
+        return Demands(
+            self.forms, self.length, quotas, pinned, self.share, self.allow_related, self.seed
+        )
 
 
 def usable_items(bank: Bank) -> QuerySet[BankItem]:

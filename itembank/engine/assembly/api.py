@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import compress
 
 import numpy as np
 
@@ -97,7 +98,7 @@ def _assemble(
         if apart is not None:
             chosen = improved(problem, apart, chance, clock, part(tick, 0.9, 1))
     uses = problem.uses(chosen)
-    items = tuple(tuple(candidates[row].id for row in np.flatnonzero(form)) for form in chosen)
+    items = tuple(tuple(compress(problem.knowledge.ids, form)) for form in chosen)
     return Forms(items, int((uses > 1).sum()), int(uses.max()), clock.interfered)
 
 

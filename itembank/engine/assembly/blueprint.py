@@ -72,7 +72,7 @@ class Bands:
         weights = np.minimum(1, FULL_GROUP / np.bincount(knowledge.groups)[knowledge.groups])
         totals = sums_by(cells.of_item, weights)
         chances = weights * cells.counts[cells.of_item] / totals[cells.of_item]
-        crowding = (knowledge.closeness * knowledge.closeness).sum(axis=1)
+        crowding: Floats = (knowledge.closeness * knowledge.closeness).sum(axis=1)
         edges = np.quantile(crowding, np.arange(1, CROWDING_CLASSES) / CROWDING_CLASSES)
         levels = [(labels, CATEGORY_COST) for labels in category_levels(candidates, cells)]
         # Where every item is needed, even use already gives each class its share.

@@ -7,6 +7,7 @@ A form's count in each band may stray from its bounds, at the band's cost.
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy.optimize import Bounds, LinearConstraint, milp
@@ -46,12 +47,12 @@ class Programme:
         in_band = sparse(np.ones(len(places)), labels.ravel(), places, (len(met), len(self.rows)))
         each, strays = eye_array(forms), eye_array(forms * len(met))
         rules, least, most = self._rules()
+        blocks: list[list[Any]] = [[rules, None, None], [kron(each, in_band), strays, -strays]]
+        prices = np.append(np.tile(costs[self.rows], forms), np.tile(bands.costs[met], 2 * forms))
         found = self._solve(
-            np.concatenate(
-                [np.tile(costs[self.rows], forms), np.tile(bands.costs[met], 2 * forms)]
-            ),
+            prices,
             LinearConstraint(
-                block_array([[rules, None, None], [kron(each, in_band), strays, -strays]]),
+                block_array(blocks),
                 np.concatenate([least, np.tile(bands.least[met], forms)]),
                 np.concatenate([most, np.tile(bands.most[met], forms)]),
             ),
@@ -92,7 +93,7 @@ class Programme:
         apart = vstack([_sets(knowledge.groups[rows]), in_pair])
         once = kron(np.ones((1, forms)), membership(knowledge.copies[rows]))
         each = eye_array(forms)
-        rules = Sparse(vstack([kron(each, in_cell), kron(each, apart), once]))
+        rules = vstack([kron(each, in_cell), kron(each, apart), once], "csr", np.float32)
         counts = np.tile(cells.counts, forms)
         rest = np.ones(rules.shape[0] - len(counts))
         return rules, np.concatenate([counts, 0 * rest]), np.concatenate([counts, rest])
@@ -107,7 +108,7 @@ class Programme:
             self.tick(0)
             result = milp(
                 costs,
-                integrality=np.ones(len(costs)),
+                integrality=np.ones(len(costs), int),
                 bounds=Bounds(least, most),
                 constraints=constraint,
                 options={"time_limit": min(seconds, left), "node_limit": nodes, "mip_rel_gap": GAP},
