@@ -37,7 +37,11 @@ def test_grades_go_on_release_and_not_before(linked, lms, there, instructor, clo
     assert states(linked)["S1"] == "waiting"
     send()
     assert there.grades() == GRADES
-    assert list(states(linked).values()) == [*["sent"] * 3, "no_account", "nothing"]
+    assert [state for _code, state in sorted(states(linked).items())] == [
+        *["sent"] * 3,
+        "no_account",
+        "nothing",
+    ]
     score = there.scores[0][1]
     assert (score["scoreMaximum"], score["gradingProgress"]) == (8, "FullyGraded")
     assert score["timestamp"] == clock.time.isoformat(timespec="milliseconds")
