@@ -2,6 +2,7 @@
 
 import os
 import warnings
+from functools import partial
 
 import django
 
@@ -43,7 +44,7 @@ def run(lms) -> None:
         ("lti_connection", exam.course),
         ("lti_match", person),
     ):
-        measure(f"The page {page}", lambda place=url(page, row): teaching.get(place))
+        measure(f"The page {page}", partial(teaching.get, url(page, row)))
 
 
 def main() -> None:

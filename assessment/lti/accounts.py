@@ -30,7 +30,8 @@ def identify(issuer: str, names: Mapping[str, str]) -> dict[str, LtiIdentity]:
     """The identity of each subject in `names`, with a new account for each that is new."""
     known = LtiIdentity.objects.filter(issuer=issuer).select_related("user__evenmark_name")
     found = {each.subject: each for each in rows_with(known, "subject", names)}
-    if new := [subject for subject in names if subject not in found]:
+    # In one order everywhere, or two courses' syncs could each wait for the other.
+    if new := sorted(names.keys() - found.keys()):
         try:
             found |= _create(issuer, new)
         except IntegrityError:
@@ -39,7 +40,7 @@ def identify(issuer: str, names: Mapping[str, str]) -> dict[str, LtiIdentity]:
                 raise
             return identify(issuer, names)
     fresh, named = set(new), []
-    for subject, name in names.items():
+    for subject, name in sorted(names.items()):
         user = found[subject].user
         if name and (subject in fresh or name != str(getattr(user, "evenmark_name", ""))):
             named.append(AccountName(user=user, text=name))
@@ -52,7 +53,7 @@ def identify(issuer: str, names: Mapping[str, str]) -> dict[str, LtiIdentity]:
 @transaction.atomic
 def _create(issuer: str, subjects: list[str]) -> dict[str, LtiIdentity]:
     model: Any = get_user_model()
-    users = [_new_account(model) for _subject in subjects]
+    users = [new_account(model) for _subject in subjects]
     is_heard = pre_save.has_listeners(model) or post_save.has_listeners(model)
     if is_heard or model._meta.parents or model.save is not AbstractBaseUser.save:
         # The host does something of its own for each account, such as making a profile.
@@ -67,7 +68,7 @@ def _create(issuer: str, subjects: list[str]) -> dict[str, LtiIdentity]:
     return {each.subject: each for each in identities}
 
 
-def _new_account(model: Any) -> User:
+def new_account(model: Any) -> User:
     """It has no real e-mail address, so no password reset or sign-in by mail can reach it."""
     user, username = model(), MADE_UP + secrets.token_hex(10)
     setattr(user, model.USERNAME_FIELD, username)

@@ -10,13 +10,12 @@ from assessment.models import Exam, LtiPlatform
 
 
 def deep_link(
-    platform: LtiPlatform, launch: Launch, exam: Exam, launch_url: str, points: float | None
+    platform: LtiPlatform, launch: Launch, exam: Exam, launch_url: str, points: float
 ) -> str:
-    """With `points`, the LMS gives the activity a gradebook column out of that many."""
+    """It asks for an activity with a gradebook column, out of so many points."""
     resource = DeepLinkResource().set_title(exam.name).set_url(launch_url)
     resource.set_custom_params({EXAM_PARAMETER: str(exam.pk)})
-    if points:
-        resource.set_lineitem(LineItem().set_label(exam.name).set_score_maximum(points))
+    resource.set_lineitem(LineItem().set_label(exam.name).set_score_maximum(points))
     link = DeepLink(registration_of(platform), launch.deployment_id, {"data": launch.return_data})
     message = link.get_message_jwt([resource])
     given = {name: value for name, value in message.items() if value is not None}

@@ -61,8 +61,8 @@ class LimitedSession(requests.Session):
         if not is_safe_address(request.url or ""):
             raise AnswerRefused("The address does not start with https://.")
         deadline = time.monotonic() + DEADLINE_SECONDS
-        limits = {"timeout": TIMEOUT_SECONDS, "stream": True, "allow_redirects": False}
-        with super().send(request, **options | limits) as response:
+        options.update(timeout=TIMEOUT_SECONDS, stream=True, allow_redirects=False)
+        with super().send(request, **options) as response:
             if response.is_redirect:
                 raise AnswerRefused(f"The answer is a redirect ({response.status_code}).")
             response._content = self._read(response, deadline)

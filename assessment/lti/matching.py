@@ -6,6 +6,7 @@ number matches only where nothing speaks against it, and the rest is left to an 
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -78,7 +79,7 @@ def match_member(member: LtiMember, person: Person, author: User) -> None:
     if not holder or LtiIdentity.objects.filter(user__in=holder).exists():
         raise InputError(_("%(person)s has just been matched or removed.") % {"person": person})
     for model in ROLES:
-        exams = model.objects.filter(person=person).values("exam")
+        exams: Any = model.objects.filter(person=person).values("exam")
         for exam in Exam.objects.filter(pk__in=exams).order_by("pk"):
             own = model.objects.filter(exam=exam, user=user).values_list("pk", flat=True)
             double = model.objects.filter(pk__in=list(own))

@@ -10,9 +10,8 @@ from typing import Any
 
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
-from jwcrypto.common import JWException
+from jwcrypto.common import JWException  # type: ignore[import-untyped]
 from jwt import PyJWTError
-from pylti1p3.cookie import CookieService
 from pylti1p3.exception import LtiException
 from pylti1p3.message_launch import MessageLaunch
 from pylti1p3.registration import Registration
@@ -38,7 +37,7 @@ class Token(MessageLaunch[Any, Any, Any, Any]):
     """pylti1p3's launch, for its steps to be taken one at a time."""
 
     def __init__(self, text: str) -> None:
-        super().__init__(None, None, session_service=object(), cookie_service=CookieService())
+        super().__init__(None, None, session_service=object(), cookie_service=object())
         self.text = text
         self.set_auto_validation(False)
         signature_only: Any = {f"verify_{claim}": False for claim in CHECKED_APART}

@@ -81,7 +81,7 @@ def test_an_exam_goes_from_the_lms_to_its_gradebook(page, lms, show, tmp_path):
         assert sent == {(activity.line_item, "ann", 7, 8), (activity.line_item, "bo", 3, 8)}
         student = launch("ann")
         arrived(student, "Finals")
-        expect(student.locator("main")).to_contain_text("7")
+        expect(student.locator("main")).to_contain_text("7.00 / 8")
         assert "/results/" in student.url
         student.get_by_role("button", name="日本語").click()
         expect(student.locator("html")).to_have_attribute("lang", "ja")

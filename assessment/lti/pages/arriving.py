@@ -54,7 +54,8 @@ def _to_choose(request: HttpRequest, launch: Launch) -> HttpResponse:
 
 
 def _own_page(platform: LtiPlatform, exam: Exam, user: User, role: str) -> HttpResponse:
-    rater, examinee = (rows.filter(user=user).first() for rows in (exam.raters, exam.examinees))
+    rater = exam.raters.filter(user=user).first()
+    examinee = exam.examinees.filter(user=user).first()
     if rater and (role == Role.RATER or not examinee):
         return redirect("evenmark:worklist", exam.pk)
     if examinee is None or role == Role.RATER:

@@ -66,14 +66,10 @@ class ExamForm(forms.Form):
     )
     points = forms.FloatField(
         label=gettext_lazy("Points in the gradebook"),
-        help_text=gettext_lazy(
-            "Grades are scaled to this, and sent only when you release them. Leave it blank for "
-            "no gradebook column."
-        ),
+        help_text=gettext_lazy("Grades are scaled to this, and sent only when you release them."),
         min_value=1,
         max_value=10_000,
         initial=100,
-        required=False,
     )
 
     def __init__(self, data: Any, course: Course, launch: Launch) -> None:
@@ -139,7 +135,7 @@ def _choose_exam(request: HttpRequest, launch: Launch, context: LtiContext) -> H
 
 
 def _back_to_lms(
-    request: HttpRequest, launch: Launch, context: LtiContext, exam: Exam, points: float | None
+    request: HttpRequest, launch: Launch, context: LtiContext, exam: Exam, points: float
 ) -> HttpResponse:
     answer = deep_link(context.platform, launch, exam, Tool.at(request).launch_url, points)
     details = {"address": launch.return_url, "answer": answer}

@@ -42,10 +42,10 @@ def test_a_deep_link_makes_the_course_the_exam_and_a_column(lms, lms_course, tea
     assert LtiLink.objects.get().line_item_url == column["id"]
 
 
-def test_a_deep_link_to_an_existing_exam_needs_no_column(lms, lms_course, activity, teach):
-    page = submit(teach(), exam=Exam.objects.get().pk)
+def test_a_deep_link_can_lead_to_an_existing_exam(lms, lms_course, activity, teach):
+    page = submit(teach(), exam=Exam.objects.get().pk, name="Unused", points="100")
     [added] = lms.accept_deep_link(lms_course, page.context["answer"])
-    assert (added.custom, added.line_item) == (activity.custom, None)
+    assert (added.custom, Exam.objects.count()) == (activity.custom, 1)
 
 
 def test_only_an_instructor_is_asked_for_a_deep_link(lms, lms_course, context, teach):

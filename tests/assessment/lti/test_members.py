@@ -1,12 +1,16 @@
 """What the LMS says of people, as accounts, roles and places."""
 
+import re
+
 import pytest
 from django.contrib.auth import get_user_model
+from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.forms import PasswordResetForm
-from django.db import connection
+from django.db import connection, models
 from django.db.models.signals import post_save
-from django.test.utils import CaptureQueriesContext
+from django.test.utils import CaptureQueriesContext, isolate_apps
 
+from assessment.lti.accounts import new_account
 from assessment.lti.matching import match_member
 from assessment.lti.members import Enrolment, LmsMember, enrol, present_subjects
 from assessment.lti.roles import course_role
@@ -94,6 +98,18 @@ def test_an_account_is_never_found_or_reset_by_its_address(context):
     assert len({local, first, second}) == 3
     assert (first.has_usable_password(), first.email, shown_name(first)) == (False, "", "Ann Lee")
     assert list(PasswordResetForm().get_users(ANN.email)) == [local]
+
+
+@isolate_apps("evenmark")
+def test_a_host_that_signs_in_by_address_gets_one_that_reaches_nobody():
+    class Member(AbstractBaseUser):
+        email = models.EmailField(unique=True)
+        USERNAME_FIELD = "email"
+
+        class Meta:
+            app_label = "evenmark_core"
+
+    assert re.fullmatch(r"lti-[0-9a-f]{20}@lti\.invalid", new_account(Member).get_username())
 
 
 def test_a_host_hears_of_each_new_account(context):
