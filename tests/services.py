@@ -106,4 +106,8 @@ if __name__ == "__main__":
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with private_services() as (postgres, redis):
         found = {"TEST_DATABASE_URL": postgres.url, "TEST_REDIS_URL": redis.url}
-        sys.exit(subprocess.call(sys.argv[1:], env=os.environ | found))
+        command = subprocess.Popen(sys.argv[1:], env=os.environ | found)
+        # Ctrl-C reaches the command by itself, and it needs the services until it has tidied up.
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        signal.signal(signal.SIGTERM, lambda *details: command.terminate())
+        sys.exit(command.wait())
