@@ -113,7 +113,8 @@ def time_a_large_bank() -> None:
 def main() -> None:
     """The arguments name the banks, or are `large`."""
     if sys.argv[1:] == ["large"]:
-        return time_a_large_bank()
+        time_a_large_bank()
+        return
     print("| Bank | Method | Own choices offered | Items with one | Offers | Unfit |", end=" ")
     print("Keys of its label | Own choices in the bank at all | CPU ms |")
     for name in sys.argv[1:] or BANKS:
