@@ -23,7 +23,7 @@ class Name(serializers.CharField):
     """One line, with single spaces."""
 
     def __init__(self, **options: Any) -> None:
-        super().__init__(**{"max_length": LONGEST_NAME} | options)
+        super().__init__(**dict[str, Any](max_length=LONGEST_NAME) | options)
 
     def to_internal_value(self, data: Any) -> str:
         return " ".join(super().to_internal_value(data).split())
@@ -33,7 +33,7 @@ class Detail(serializers.CharField):
     """Of a person. It is cleaned as a roster's cell is, so that the two match."""
 
     def __init__(self, **options: Any) -> None:
-        super().__init__(**{"max_length": LONGEST_DETAIL} | options)
+        super().__init__(**dict[str, Any](max_length=LONGEST_DETAIL) | options)
 
     def to_internal_value(self, data: Any) -> str:
         text = tidy(super().to_internal_value(data))
@@ -44,7 +44,7 @@ class Detail(serializers.CharField):
 
 class Reason(serializers.CharField):
     def __init__(self, **options: Any) -> None:
-        usual = {"default": "", "allow_blank": True, "write_only": True}
+        usual: dict[str, Any] = {"default": "", "allow_blank": True, "write_only": True}
         hint = "For the course's history. A change to marked or released work needs one."
         super().__init__(**usual | {"max_length": LONGEST_REASON, "help_text": hint} | options)
 

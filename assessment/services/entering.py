@@ -22,7 +22,7 @@ from assessment.services.joining import cautions
 from assessment.services.marks import add_revisions, latest_comments, stored_markings
 from assessment.services.rubrics import criterion_names, exam_rubric
 from assessment.services.saved_comments import checked_comment
-from assessment.services.scales import criteria_of, criterion_named, read_mark
+from assessment.services.scales import criterion_named, read_mark
 from evenmark.errors import InputError, InputFaults, Path
 from evenmark.models import User
 from evenmark.services.audit import record, register_action
@@ -104,8 +104,8 @@ class _Sheet:
         self.examinees = dict(named.values_list("code", "pk"))
         raters = exam.raters.filter(code__in={each.rater_code for each in entries})
         self.peer_of = dict(raters.values_list("code", "peer"))
-        self.tasks = {task.pk: task for task in exam.tasks.all()}
-        self.criteria = {pk: criteria_of(task) for pk, task in self.tasks.items()}
+        self.tasks = {task.pk: task for task in exam.tasks.prefetch_related("criteria__levels")}
+        self.criteria = {pk: list(task.criteria.all()) for pk, task in self.tasks.items()}
         self.names, self.overwrite = criterion_names(exam), overwrite
         self.stored = stored_markings(exam, self.examinees.values())
         self.comments_before = latest_comments(exam, self.stored, self.examinees.values())

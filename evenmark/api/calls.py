@@ -36,6 +36,10 @@ class Call(Request):
         # DRF takes a form's missing checkbox for false, whatever the field's default.
         if isinstance(data, QueryDict):
             data = _plain(data, self.route.body)
+        elif self.method == "PUT" and isinstance(data, dict):
+            # So that what was read can be sent back whole.
+            fixed = [name for name, field in _fields(self.route.body).items() if field.read_only]
+            data = {name: value for name, value in data.items() if name not in fixed}
         return _accepted(self.route.body, data, partial=self.method == "PATCH")
 
     @cached_property

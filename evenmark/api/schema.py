@@ -48,6 +48,8 @@ PATCHING = threading.Lock()
 class RouteSchema(AutoSchema):
     """Describes an operation from its `Route`."""
 
+    view: Any
+
     @property
     def route(self) -> Route:
         route: Route = self.view.routes[self.method]
@@ -59,7 +61,7 @@ class RouteSchema(AutoSchema):
     def get_summary(self) -> str:
         return self._text().partition(". ")[0].partition("\n\n")[0].replace("\n", " ").rstrip(".")
 
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         return self._text()
 
     def _text(self) -> str:
@@ -76,15 +78,13 @@ class RouteSchema(AutoSchema):
         shapes = [route.query, PagingSerializer if route.is_list else None]
         parameters: list[Any] = [shape for shape in shapes if shape]
         if route.answer is JOB:
-            where = OpenApiParameter.HEADER
-            parameters.append(OpenApiParameter("Location", str, where, response=[202]))
+            parameters.append(OpenApiParameter("Location", str, "header", response=[202]))
         return parameters
 
     def _get_filter_parameters(self) -> list[Any]:
         if self.route.filters is None:
             return []
         self.view.filterset_class = self.route.filters
-        self.view.filter_backends = [DjangoFilterBackend]
         self.view.queryset = self.route.filters._meta.model._default_manager.none()
         parameters: list[Any] = super()._get_filter_parameters()  # type: ignore[no-untyped-call]
         return parameters
@@ -146,7 +146,8 @@ def _described(served: dict[str, Route]) -> Any:
 def _headings() -> list[str]:
     """Courses and jobs, then each app's as it registered them, then raters' and students'."""
 
-    def place(route: Route) -> tuple[bool, bool]:
-        return not route.is_for_instructors, not route.handler.__module__.startswith("evenmark.")
+    def place(route: Route) -> tuple[bool, bool, str]:
+        is_base = route.handler.__module__.startswith("evenmark.")
+        return not route.is_for_instructors, not is_base, route.heading if is_base else ""
 
     return list(dict.fromkeys(route.heading for route in sorted(api.routes.values(), key=place)))

@@ -28,7 +28,7 @@ class Serializer(serializers.Serializer[Any]):
         if isinstance(data, Mapping):
             known = [name for name, field in self.fields.items() if not field.read_only]
             why = _("This is not known here. Choose from: %(names)s.") % {"names": ", ".join(known)}
-            if unknown := {name: [why] for name in data if name not in self.fields}:
+            if unknown := {name: [why] for name in data if name not in known}:
                 raise serializers.ValidationError(unknown)
         return super().to_internal_value(data)
 
@@ -39,14 +39,14 @@ class ModelSerializer(Serializer, serializers.ModelSerializer[Any]):
 
 class Id(serializers.IntegerField):
     def __init__(self, **options: Any) -> None:
-        super().__init__(**{"min_value": 1, "max_value": LARGEST_INTEGER} | options)
+        super().__init__(**dict[str, Any](min_value=1, max_value=LARGEST_INTEGER) | options)
 
 
 class Figure(serializers.FloatField):
     """A number in an answer. One that is not known, or is infinite, is null."""
 
     def __init__(self, **options: Any) -> None:
-        super().__init__(**{"allow_null": True} | options)
+        super().__init__(**dict[str, Any](allow_null=True) | options)
 
     def to_representation(self, value: Any) -> Any:
         return float(value) if math.isfinite(value) else None

@@ -41,10 +41,11 @@ class RouteView(APIView):
     permission_classes = throttle_classes = ()
     parser_classes = [Parser]
     renderer_classes = [Renderer]
-    content_negotiation_class = AlwaysJson  # type: ignore[assignment]
+    content_negotiation_class = AlwaysJson
     metadata_class = versioning_class = None
     # These keep the routes out of a host's own schema, from DRF, drf-spectacular or drf-yasg.
-    schema = swagger_schema = None
+    schema: Any = None
+    swagger_schema = None
 
     def _allowed_methods(self) -> list[str]:
         return list(self.routes)

@@ -88,6 +88,11 @@ def test_a_refused_change_to_an_examinee_keeps_none_of_it(caller, course):
     assert caller.ok("read_examinee", examinee)["name"] == "Student 1"
 
 
+def test_a_field_that_cannot_be_set_is_refused_and_not_ignored(caller, course):
+    rater = open_exam(course).raters.first()
+    assert list(faults(caller("change_rater", rater, excluded=True))) == ["excluded"]
+
+
 def test_conflicts_are_set_among_the_exams_own_examinees(caller, course):
     exam, other = open_exam(course), open_exam(course, name="Other")
     rater, own = exam.raters.get(code="R1"), [exam.examinees.get(code="S2").pk]

@@ -1,12 +1,36 @@
-// Draws the API's reference. Calls that are tried here use the session, so they need its CSRF token.
+// Draws the API's reference in a shadow tree, where the admin's styles and Swagger UI's cannot meet.
 const holder = document.getElementById("reference");
+const tree = holder.attachShadow({ mode: "open" });
+tree.append(holder.querySelector("template").content);
+
+// The usual layout brings a second title and a second <main>.
+const routesAlone = ({ React }) => ({
+  components: {
+    RoutesAlone: ({ getComponent }) =>
+      React.createElement(
+        "div",
+        { className: "swagger-ui" },
+        React.createElement(getComponent("SvgAssets")),
+        React.createElement(getComponent("errors", true)),
+        React.createElement(getComponent("operations", true)),
+      ),
+  },
+});
+
+// Swagger UI leaves the box for a request's body without a name.
+new MutationObserver(() => {
+  for (const box of tree.querySelectorAll("textarea")) box.ariaLabel = "Request body";
+}).observe(tree, { childList: true, subtree: true });
+
 SwaggerUIBundle({
-  domNode: holder,
+  plugins: [routesAlone],
+  layout: "RoutesAlone",
+  domNode: tree.querySelector("div"),
   url: holder.dataset.schema,
   validatorUrl: null,
   docExpansion: "none",
-  defaultModelsExpandDepth: -1,
   syntaxHighlight: false,
+  // Calls that are tried here use the session, so they need its CSRF token.
   requestInterceptor(request) {
     request.headers[holder.dataset.csrfHeader] = holder.dataset.csrf;
     return request;

@@ -12,7 +12,7 @@ from tests.api.test_conventions import *  # noqa: F403
 from tests.api.test_setup import *  # noqa: F403
 
 
-def test_the_schema_is_the_same_and_the_hosts_own_is_untouched(client):
+def test_the_schema_is_the_same_and_the_hosts_own_is_untouched(client, db):
     usual = json.loads(Path(os.environ["USUAL_SCHEMA"]).read_text())
     prefixed = usual | {"servers": [{"url": "/lms/evenmark/api/v1"}]}
     assert client.get(address("schema")).json() == prefixed
