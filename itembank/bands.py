@@ -56,6 +56,17 @@ def count_bands(item: Item, answers: Sequence[Marked], right: Booleans, ability:
     )
 
 
+def favourite_of_the_strong(bands: Bands) -> str:
+    """A wrong answer that the strongest third gave clearly more often than any right one."""
+    strongest = [
+        (each["students"][-1], each["is_keyed"], each["text"]) for each in bands["options"]
+    ]
+    keyed = max((count for count, is_keyed, _text in strongest if is_keyed), default=0)
+    count, _is_keyed, text = max(strongest, default=(0, False, ""))
+    # By a sign test, at two standard errors.
+    return text if count - keyed > 2 * (count + keyed) ** 0.5 else ""
+
+
 def _options(item: Item, thirds: list[list[Marked]]) -> list[Option]:
     ticks = [Counter(at for each in third for at in each.chosen) for third in thirds]
     return [

@@ -1,8 +1,7 @@
 """The form on the preview of a file of answers, and its words."""
 
-from typing import Any
-
 from django import forms
+from django.http import QueryDict
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -88,9 +87,9 @@ class AnswersPreviewForm(forms.Form):
         required=False,
     )
 
-    def __init__(self, data: Any, bank: Bank) -> None:
+    def __init__(self, data: QueryDict, bank: Bank) -> None:
         super().__init__(data)
-        self.bank, self.tree = bank, category_tree(bank)
+        self.sent, self.bank, self.tree = data, bank, category_tree(bank)
         places = FormItem.objects.filter(assembly__bank=bank).order_by("-assembly_id", "form")
         forms_of = places.values_list("assembly", "form", "assembly__name").distinct()
         form_label = _("%(test)s, form %(n)d")
@@ -108,7 +107,7 @@ class AnswersPreviewForm(forms.Form):
 
     def choices(self) -> AnswerChoices:
         said = {k: v for k, v in self.cleaned_data.items() if k not in ("previewed", "order")}
-        left_out = frozenset(map(int, filter(_is_number, self.data.getlist("out"))))  # type: ignore[attr-defined]
+        left_out = frozenset(int(n) for n in self.sent.getlist("out") if _is_number(n))
         return AnswerChoices(self.typed_items(), left_out, self._in_order(), **said)
 
     def _in_order(self) -> list[int]:

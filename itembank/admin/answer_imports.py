@@ -38,7 +38,7 @@ from itembank.services.banks import in_use
 
 MOST_SHOWN = 300
 """Django takes a thousand fields in a form, and each question has two."""
-MOST_OFFERED = 1000
+MOST_OFFERED, MOST_FITTING = 1000, 5
 
 
 @site.page("banks/<int:bank_id>/answers/", "import_answers", "GET POST")
@@ -67,7 +67,7 @@ def preview(request: HttpRequest, answer_upload_id: int) -> HttpResponse:
     with faults_shown_on(form):
         plan = plan_answers(bank, Source(upload.name, bytes(upload.content)), form.choices())
         shown, seen = _summary(plan), form.data.get("previewed")
-        form.data["previewed"] = plan.digest  # type: ignore[index]
+        form.sent["previewed"] = plan.digest
         if action == "import" and not form.errors:
             if seen != plan.digest:
                 raise InputError(_("The preview has changed. Check it, and then import."))
@@ -97,7 +97,7 @@ def _summary(plan: AnswerPlan) -> dict[str, Any]:
         return not (match.fault or match.unread or match.number in choices.items)
 
     shown = sorted(sorted(plan.matches, key=is_settled)[:MOST_SHOWN], key=lambda m: m.number)
-    keys = [match.candidate.key for match in shown if match.candidate]
+    keys = [key for match in shown for key in match.fitting[:MOST_FITTING]]
     items = plan.bank.items.defer("search_text").in_bulk(keys)
     faulty = plan.faulty
     return {
@@ -126,6 +126,7 @@ def _row(match: Match, plan: AnswerPlan, items: dict[int, BankItem]) -> dict[str
         "match": match,
         "examples": [given.text or given.score for _count, given in common if any(given)][:4],
         "item": items.get(candidate.key) if candidate else None,
+        "fitting": [items[key] for key in match.fitting[:MOST_FITTING] if len(match.fitting) > 1],
         "way": WAYS[match.found],
         "fault": FAULTS[match.fault] if match.fault else "",
         "cells": CELLS[match.cells] if match.cells and is_plain else "",

@@ -16,10 +16,11 @@ from itembank.response import chance_right
 
 SENTENCES = {
     Finding.WRONG_KEY: gettext_lazy("The stronger students tend to give another answer."),
+    Finding.OUTVOTED: gettext_lazy("Even the strongest students mostly give another answer."),
     Finding.FEW_ANSWERS: gettext_lazy("That is too few to say how well it tells strong from weak."),
     Finding.ALL_ALIKE: gettext_lazy("They all did alike, so it does not tell strong from weak."),
     Finding.POOR: gettext_lazy("It hardly tells strong students from weak ones."),
-    Finding.FAIR: gettext_lazy("It tells strong students from weak ones fairly well."),
+    Finding.FAIR: gettext_lazy("It tells strong students from weak ones moderately well."),
     Finding.GOOD: gettext_lazy("It tells strong students from weak ones well."),
 }
 ROUGH_BELOW = 100

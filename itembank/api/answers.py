@@ -45,6 +45,7 @@ class AnsweredQuestionSerializer(Serializer):
     text = serializers.CharField(source="asked.text")
     item = serializers.IntegerField(source="candidate.key", allow_null=True)
     version = serializers.IntegerField(source="candidate.version", allow_null=True)
+    fitting = serializers.ListField(child=Id(), help_text="Every item that it might be.")
     sought_by = serializers.ChoiceField(list(Found), source="found")
     question_fault = serializers.ChoiceField(list(Fault), source="fault", allow_null=True)
     cells = serializers.ChoiceField(list(Cells), allow_null=True)

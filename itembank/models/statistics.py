@@ -17,9 +17,10 @@ class Finding(models.TextChoices):
     """What an item's answers say of it, with what most needs a look first."""
 
     WRONG_KEY = "wrong_key", _("Key looks wrong")
+    OUTVOTED = "outvoted", _("Strong students prefer another answer")
     POOR = "poor", _("Hardly tells students apart")
     ALL_ALIKE = "all_alike", _("All or none got it right")
-    FAIR = "fair", _("Tells students apart fairly")
+    FAIR = "fair", _("Tells students apart moderately")
     GOOD = "good", _("Tells students apart well")
     FEW_ANSWERS = "few_answers", _("Too few answers")
 
@@ -138,7 +139,7 @@ class ItemStatistics(CourseRow):
     key_looks_wrong = models.BooleanField(default=False)
     finding = models.CharField(max_length=20, choices=Finding, default=Finding.FAIR)
     likelier = models.TextField(blank=True)
-    """The answer that seems right instead, as plain text, if the answers point to one."""
+    """As plain text, the answer that seems right instead, or that strong students prefer."""
     group = models.PositiveIntegerField(default=1)
     bands = models.JSONField(default=dict)
     """Counts for the weakest, middle and strongest third, as `itembank.bands` makes them."""

@@ -57,6 +57,8 @@ class Match:
     number: int
     asked: Asked
     found: Found
+    fitting: list[int]
+    """Every item that it might be."""
     candidate: Candidate | None = None
     fault: Fault | None = None
     cells: Cells | None = None
@@ -69,9 +71,7 @@ class Match:
     @cached_property
     def answers(self) -> list[tuple[int, Marked]]:
         """Each with its row of the sheet."""
-        marks = [self.marks.get(given) for given in self.asked.values]
-        rows = zip(self.asked.rows.tolist(), self.asked.codes.tolist(), strict=True)
-        return [(row, marked) for row, code in rows if (marked := marks[code])]
+        return [(row, self.marks[given]) for row, given in self.asked.cells_with(self.marks)]
 
     @property
     def answer_count(self) -> int:
@@ -112,9 +112,8 @@ class AnswerPlan:
     def identities(self) -> dict[int, str]:
         """By row. A student who is not named is known only by their place in this very file."""
         students, rows = self.results.students, sorted({row for row, *_ in self.answers()})
-        own = self._content_digest
-        prefix = f"{own} " if self.choices.other_students else ""
-        return {r: prefix + (students[r] or f"{own} {r}") for r in rows}
+        prefix = f"{self._content_digest} " if self.choices.other_students else ""
+        return {r: prefix + (students[r] or f"{self._content_digest} {r}") for r in rows}
 
     @cached_property
     def student_count(self) -> int:
@@ -123,8 +122,10 @@ class AnswerPlan:
     @cached_property
     def _content_digest(self) -> str:
         """Of the file's cells, so that it is the same however the file is saved or matched."""
-        questions = self.results.questions
-        cells = sorted(str((each.text, [each.values[n] for n in each.codes])) for each in questions)
+        cells = sorted(
+            digest_of(str(each.cells_with(set(filter(any, each.values)))).encode())
+            for each in self.results.questions
+        )
         return digest_of(str((self.results.students, cells)).encode())
 
     @cached_property
@@ -149,10 +150,10 @@ def plan_answers(bank: Bank, source: Source, choices: AnswerChoices) -> AnswerPl
             fits, found = finder.by_key(choices.in_order[number - 1]), Found.ORDER
         else:
             fits, found = finder.find(asked, results.layout in PLAIN)
-        matches.append(match := Match(number, asked, found))
+        matches.append(match := Match(number, asked, found, sorted({each.key for each in fits})))
         if number in choices.left_out:
             match.fault = Fault.LEFT_OUT
-        elif len({each.key for each in fits}) != 1:
+        elif len(match.fitting) != 1:
             match.fault = Fault.SEVERAL_ITEMS if fits else Fault.NO_ITEM
         else:
             match.candidate = _version_answered(fits, taken_at)
@@ -195,8 +196,7 @@ def _refuse_repeats(matches: list[Match], results: Results) -> None:
     for match in sorted(matches, key=lambda each: each.found is not Found.USER):
         if match.candidate and times[match.candidate.key] > 1:
             filled = Column(match.asked, match.candidate.item).filled
-            pairs = zip(match.asked.rows.tolist(), match.asked.codes.tolist(), strict=True)
-            own = {results.students[r] or r for r, n in pairs if match.asked.values[n] in filled}
+            own = {results.students[row] or row for row, _given in match.asked.cells_with(filled)}
             if taken.setdefault(match.candidate.key, set()).isdisjoint(own):
                 taken[match.candidate.key] |= own
             else:
@@ -221,8 +221,7 @@ def _read_cells(
         match.differing = sum(
             column.filled[g] for g, m in match.marks.items() if column.differs(g, m)
         )
-        for row, code in zip(asked.rows, asked.codes, strict=True) if unread else ():
-            if (given := asked.values[code]) in unread:
-                match.unread.append((int(results.row_numbers[row]), given.text or given.score))
+        for row, given in asked.cells_with(unread):
+            match.unread.append((int(results.row_numbers[row]), given.text or given.score))
         if choices.blank_is_wrong:
             match.marks |= {each: Marked(0.0) for each in asked.values if each not in column.filled}

@@ -1,5 +1,8 @@
 """What is known of how hard a bank's items are."""
 
+from collections.abc import Iterable
+from typing import Any
+
 from itembank.models import Bank, ItemStatistics
 from itembank.response import Parameters
 from itembank.services.estimates import estimated_parameters
@@ -11,7 +14,9 @@ def item_parameters(bank: Bank) -> dict[int, Parameters]:
 
 
 def calibrated_parameters(bank: Bank) -> dict[int, Parameters]:
-    rows = ItemStatistics.objects.usable().filter(item__bank=bank).values_list(
+    """Only those that rest on enough answers, under a key that does not look wrong."""
+    usable = ItemStatistics.objects.usable().filter(item__bank=bank)
+    rows: Iterable[Any] = usable.values_list(
         "item", "difficulty", "discrimination", "difficulty_sd"
     )
     return {item: Parameters(b, a, sd, calibrated=True) for item, b, a, sd in rows}

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from evenmark.arrays import Booleans, Floats, Integers
 from evenmark.tables import Cell, Table
-from itembank.bands import answer_text, count_bands
+from itembank.bands import answer_text, count_bands, favourite_of_the_strong
 from itembank.carrying import is_right
 from itembank.formats.answers import folded
 from itembank.formats.results.cells import Marked
@@ -55,6 +55,8 @@ class Figures(NamedTuple):
     likelier: int
     """A response, or −1."""
     group: int
+    seems_flat: bool = False
+    """Its own answers hardly rise with ability, whatever its curve has from the other items."""
 
 
 def answer_set(bank: Bank) -> AnswerSet:
@@ -103,20 +105,25 @@ def statistics_rows(
                 **found.curve or {},
             )
         )
-        row.finding = _finding(row)
+        if row.is_usable and not history.key_is_right:
+            row.likelier = favourite_of_the_strong(row.bands)
+        row.finding = _finding(row, found.seems_flat)
     return rows
 
 
-def _finding(row: ItemStatistics) -> Finding:
+def _finding(row: ItemStatistics, seems_flat: bool) -> Finding:
     if row.discrimination is None:
         return Finding.WRONG_KEY
     if not row.is_usable:
         return Finding.FEW_ANSWERS
+    if row.likelier:
+        return Finding.OUTVOTED
     if row.share_right in (0, 1):
         return Finding.ALL_ALIKE
-    if row.discrimination < POOR_BELOW:
+    shown = round(row.discrimination, 1)
+    if seems_flat or shown < POOR_BELOW:
         return Finding.POOR
-    return Finding.FAIR if row.discrimination < GOOD_FROM else Finding.GOOD
+    return Finding.FAIR if shown < GOOD_FROM else Finding.GOOD
 
 
 @transaction.atomic

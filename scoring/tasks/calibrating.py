@@ -51,6 +51,7 @@ def _fit(answers: AnswerSet, report: Report) -> list[ItemStatistics]:
             None if is_doubted else {name: float(v[at]) for name, v in vars(fit.curves).items()},
             int(fit.keys.likelier[at]),
             int(fit.group[at]),
+            bool(fit.keys.flatness[at] > 0.5),
         )
         for at, is_doubted in enumerate(fit.key_looks_wrong)
     ]

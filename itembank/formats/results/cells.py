@@ -58,6 +58,14 @@ class Column:
         pairs = zip(self.asked.values, self.asked.counts, strict=True)
         return {given: n for given, n in pairs if not all(map(self._is_blank, given))}
 
+    @property
+    def is_numbers(self) -> bool:
+        """Most of its cells are bare numbers."""
+        numbers = (
+            n for g, n in self.filled.items() if not g.score and number_in(g.text) is not None
+        )
+        return 2 * sum(numbers) > sum(self.filled.values())
+
     def _is_blank(self, text: str) -> bool:
         """“NA” or “absent” may be an option's own text. A hyphen is Moodle's blank all the same."""
         return text in ("", "-") or (is_blank(text) and not self._option(text))
@@ -111,7 +119,7 @@ class Column:
             return self.asked.points or 1.0
         seen = {number_in(given.score or given.text) for given in self.filled} - {None}
         highest = max(filter(None, seen), default=0)
-        is_all_or_nothing = seen == {0, highest} and highest > self.item.points
+        is_all_or_nothing = seen <= {0, highest} and highest > self.item.points
         return (highest if is_all_or_nothing else self.item.points) or 1.0
 
     def _answer(self, text: str, kind: Cells) -> Marked | None:
@@ -168,7 +176,14 @@ def read_plain_columns(
     numbers = [number_in(g.score or g.text) or 0 for each in columns for g in each.filled]
     columns = [replace(each, holds_shares=max(numbers, default=0) <= 1) for each in columns]
     found = [_likely(each, each.readings(_kinds(each))) for each in columns]
-    clear = [kind for readings in found if len(readings) == 1 for kind in readings]
+    # Anything at all passes for a typed answer, so that reading shows nothing of the table.
+    pairs = zip(columns, found, strict=True)
+    clear = [
+        kind
+        for column, readings in pairs
+        for kind in readings
+        if len(readings) == 1 and (kind is Cells.SCORES or column.item.type in CHOSEN_TYPES)
+    ]
     liked = [said] if said else sorted(dict.fromkeys(clear), key=clear.count, reverse=True)
     if Cells.LABELS in liked:
         # A table of letters holds what was answered, so there “○” is “true” and no verdict.
@@ -176,6 +191,9 @@ def read_plain_columns(
     for at, readings in enumerate(found):
         kind = next((each for each in liked if each in readings), None)
         found[at] = {kind: readings[kind]} if kind else readings
+        if liked[:1] == [Cells.SCORES] and Cells.SCORES not in readings and columns[at].is_numbers:
+            # Among columns of points, these are points too, with a slip or on an unknown scale.
+            found[at] = columns[at].readings([Cells.SCORES])
     return list(zip(columns, found, strict=True))
 
 

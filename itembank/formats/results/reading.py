@@ -19,6 +19,8 @@ from itembank.formats.results.words import number_in
 MOST_QUESTIONS, MOST_ANSWERS = 20_000, 2_000_000
 MOST_TITLE_ROWS = 20
 WORTH = re.compile(r"(.+?) ?(?:/ ?([\d.,]+)|[(（\[]([\d.,]+ ?(?:点|pts?|points?))[)）\]])")
+WORTH_ROWS = ("points", *(each for each in words.MAXIMA if each != "max"))
+"""Max is more often a student."""
 ASIDES = frozenset([*words.SUMMARIES, *words.CONTEXT, *words.SCORES])
 NOT_QUESTIONS = ASIDES | {"", *words.IDENTITIES, *words.NAMES, *words.ATTEMPTS}
 
@@ -61,7 +63,7 @@ def _long(grid: Grid) -> Results | None:
         return None
     sheet = grid.sheet
     about = [at for at in range(len(grid.headings)) if at not in (*items, *texts, *scores, *maxima)]
-    keep = ~sheet.columns(items[0]).blank() & ~grid.says([*about, *items], words.SUMMARIES)
+    keep = ~sheet.columns(items[0]).blank() & ~grid.says(about, words.SUMMARIES)
     sittings = Sittings(grid, keep, about)
     if not all(sittings.students[row] for row in sittings.kept):
         why = _(
@@ -78,7 +80,8 @@ def _long(grid: Grid) -> Results | None:
         rows = sittings.first_of(np.array(own))
         text, score = (sheet.codes[rows, each[0]] if each else 0 for each in (texts, scores))
         points = number_in(sheet.row(rows[0])[maxima[0]]) if maxima else None
-        questions.append(Asked.of(sheet, name, name, rows, text, score, points))
+        asked = Asked.of(sheet, name, name, rows, text, score, points)
+        questions.append(replace(asked, is_aside=words.word(name) in ASIDES))
     return sittings.results(Layout.LONG, questions, sum(len(each.rows) for each in questions))
 
 
@@ -91,9 +94,11 @@ def _wide(grid: Grid) -> Results:
     is_unique = len(np.unique(firsts)) > max(0.8 * len(firsts), 4)
     otherwise = [0] if is_unique and not grid.words[0].startswith(words.CONTEXT) else []
     about = sorted({*about, *otherwise})
-    is_worth = grid.says(about, (*words.MAXIMA, "points"))
+    # A student may be called Key, but then has a number or another name too.
+    is_lone = np.count_nonzero(sheet.codes[:, grid.named(words.IDENTITIES + words.NAMES)], 1) <= 1
+    is_worth = is_lone & grid.says(about, WORTH_ROWS)
     worths = sheet.row(int(is_worth.argmax())) if is_worth.any() else [""] * len(grid.headings)
-    keep = ~is_worth & ~grid.says(about, words.SUMMARIES + words.KEYS)
+    keep = ~is_worth & ~(is_lone & grid.says(about, words.SUMMARIES + words.KEYS))
     columns = sorted(set(range(len(grid.headings))).difference(about))
     _check_size(sheet.place, len(columns))
     asides = [at for at, each in enumerate(grid.words) if each in ASIDES]

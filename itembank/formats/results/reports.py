@@ -14,7 +14,7 @@ from itembank.formats.answers import folded
 from itembank.formats.results import words
 from itembank.formats.results.sittings import Grid, Sittings
 from itembank.formats.results.values import Asked, Layout, Results
-from itembank.formats.results.words import number_in, word
+from itembank.formats.results.words import CLOCK, number_in, word
 
 MOODLE_TOTAL = re.compile(r"[^\d/]{1,30}/ ?\d+([.,]\d+)?")
 MOODLE_GRADE = re.compile(r"([^\d/]{1,12}\d+\w?) ?/ ?(\d+(?:[.,]\d+)?)")
@@ -47,7 +47,8 @@ def canvas_report(grid: Grid) -> Results | None:
     sheet, about = grid.sheet, range(min(found))
     # Its first two columns are the name and the id, unless the quiz was anonymous.
     is_named = len(about) > 4 and not grid.words[0].startswith(("section", "セクション"))
-    sittings = Sittings(grid, np.ones(len(sheet), np.bool_), about, [1] if is_named else [])
+    is_added = grid.says(about[:1], words.SUMMARIES)
+    sittings = Sittings(grid, ~is_added, about, [1] if is_named else [])
     questions = []
     for at, (text, points) in found.items():
         # Both are blank where a question group gave this student other questions.
@@ -59,27 +60,28 @@ def canvas_report(grid: Grid) -> Results | None:
 
 
 def moodle_report(grid: Grid) -> Results | None:
-    """Columns about the student and the attempt, the total, and then the questions."""
+    """Columns about the student and the attempt, the total, and then the questions.
+
+    Two of three signs make it one: all those columns, the total, and the questions' headings.
+    """
     headings, sheet = grid.headings, grid.sheet
     total = next((at for at, each in enumerate(headings) if MOODLE_TOTAL.fullmatch(each)), None)
     after = list(enumerate(headings))[0 if total is None else total + 1 :]
     grades = {at: found for at, each in after if (found := MOODLE_GRADE.fullmatch(each))}
     parts = {at: found for at, each in after if (found := MOODLE_PART.fullmatch(each))}
+    # A quiz that is not graded has no total.
+    about = range(min(parts, default=0) if total is None else total)
+    is_whole = len(about) >= MOODLE_COLUMNS and sheet.columns([*about]).where(CLOCK.search).any()
     is_worded = any(ROLES.get(word(found[1])) == RESPONSE for found in parts.values())
-    if total is None:
-        # A quiz that is not graded has no total.
-        total, grades = min(parts, default=0), {}
-        if total < MOODLE_COLUMNS or not is_worded:
-            return None
-        finished = np.ones(len(sheet), np.bool_)
-    elif not grades and not (parts and (is_worded or total >= MOODLE_COLUMNS)):
+    is_worded |= any(found[1].startswith("Q. ") for found in grades.values())
+    if not (grades or parts) or sum([is_whole, is_worded, total is not None]) < 2:
         return None
-    else:
+    finished = np.ones(len(sheet), np.bool_)
+    if total is not None:
         finished = ~sheet.columns(total).where(words.is_blank)
-    about = range(total)
-    is_average = grid.says(about, words.SUMMARIES)
-    if total >= MOODLE_COLUMNS:
-        is_average |= np.count_nonzero(sheet.codes[:, :total], axis=1) <= 1
+    is_average = np.count_nonzero(sheet.codes[:, about], axis=1) <= 1
+    if not is_whole:
+        is_average &= grid.says(about, words.SUMMARIES)
     sittings = Sittings(grid, finished & ~is_average, about, about[:2])
     rows = sittings.firsts
     layout = Layout.MOODLE_GRADES if grades else Layout.MOODLE_RESPONSES
@@ -121,8 +123,8 @@ def _responses(grid: Grid, parts: dict[int, re.Match[str]], rows: Integers) -> l
             answers = met.setdefault(key if is_pooled else (place, key), (*about, {}))[-1]
             answers[row] = sheet.codes[row, roles[RESPONSE]]
     return [
-        Asked.of(sheet, heading, text, *np.array(list(answers.items())).T, right=right)
-        for heading, text, right, answers in met.values()
+        Asked.of(sheet, heading, text, np.array([*own]), np.array([*own.values()]), right=right)
+        for heading, text, right, own in met.values()
     ]
 
 

@@ -56,7 +56,7 @@ class Sittings:
             numbers = [words.number_in(cell) or 0 for cell in grid.cells(attempts[0])]
             self.kept = np.array(sorted(self.kept, key=numbers.__getitem__), np.int64)
         elif self.times:
-            self.kept = np.array(sorted(self.kept, key=self.times.__getitem__), np.int64)
+            self.kept = np.array(sorted(self.times, key=self.times.__getitem__), np.int64)
 
     def _telling_columns(self, about: Sequence[int]) -> list[int]:
         """The best of those that are filled in most often."""

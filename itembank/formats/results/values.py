@@ -1,5 +1,6 @@
 """A file of answers as it was read, before anything is known of the items."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
@@ -61,7 +62,13 @@ class Asked:
         values = [
             Given(*(sheet.texts[n] for n in divmod(each, size))) for each in distinct.tolist()
         ]
-        return cls(heading, text, rows, codes, values, points, right)
+        return cls(heading, text, rows, codes.astype(np.int32), values, points, right)
+
+    def cells_with(self, wanted: Container[Given]) -> list[tuple[int, Given]]:
+        """Each row that holds one of these values, and the value."""
+        kept = np.array([each in wanted for each in self.values], np.bool_)[self.codes]
+        pairs = zip(self.rows[kept].tolist(), self.codes[kept].tolist(), strict=True)
+        return [(row, self.values[code]) for row, code in pairs]
 
     @property
     def counts(self) -> list[int]:

@@ -46,14 +46,14 @@ VERDICTS = {
     **dict.fromkeys(_words("partial △"), 0.5),
 }
 _BLANK = re.compile(r"[-‐‑‒–—―−ー.]*|n/?a|nan|null|absent|omit(ted)?|skipped|欠席?|[無未][解回]答")
-_NUMBER = re.compile(r"([-+]?(?:\d{1,9}[.,]?\d*|[.,]\d+)) ?(%|点|pts?|points?)?")
+_NUMBER = re.compile(r"([-+]?(?:\d{1,9}[.,]?\d*|[.,]\d+)(?:e[-+]?\d\d?)?) ?(%|点|pts?|points?)?")
 _MONTHS = _words("jan feb mar apr may jun jul aug sep oct nov dec")
 _DATES = [
     re.compile(r"(?P<year>\d{4}) ?[-/年] ?(?P<month>\d\d?) ?[-/月] ?(?P<day>\d\d?)"),
     re.compile(r"(?P<day>\d\d?) (?P<month>[a-z]{3})[a-z]*,? (?P<year>\d{4})"),
     re.compile(r"(?P<month>[a-z]{3})[a-z]* (?P<day>\d\d?),? (?P<year>\d{4})"),
 ]
-_CLOCK = re.compile(r"(\d\d?):(\d\d)(?::\d\d)? ?([ap]m)?")
+CLOCK = re.compile(r"(\d\d?):(\d\d)(?::\d\d)? ?([ap]m)?")
 
 
 def is_blank(text: str) -> bool:
@@ -69,7 +69,7 @@ def number_in(text: str) -> float | None:
 def time_in(text: str) -> datetime | None:
     """A date and time as Moodle and Canvas write them. None for 01/02/2025, which is in doubt."""
     text = folded(text[:60])
-    date, clock = next(filter(None, (d.search(text) for d in _DATES)), None), _CLOCK.search(text)
+    date, clock = next(filter(None, (d.search(text) for d in _DATES)), None), CLOCK.search(text)
     if date and clock:
         hour = int(clock[1]) % 12 + 12 * (clock[3] == "pm") if clock[3] else int(clock[1])
         with suppress(ValueError):

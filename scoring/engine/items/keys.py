@@ -65,7 +65,9 @@ def check_keys(answers: Answers, ability: Floats) -> KeyChecks:
     doubt[np.bincount(item, minlength=count) < _FEWEST_ANSWERS] = 0
     is_clear = rivals.max(1) > np.logaddexp.reduce(rivals, 1) + np.log(_NAMED_FROM)
     best = responses[np.arange(count), rivals.argmax(1)]
-    return KeyChecks(doubt, np.where(is_clear & (rivals.max(1) > 0), best, UNKNOWN))
+    likelier = np.where(is_clear & (rivals.max(1) > 0), best, UNKNOWN)
+    good, poor = _good_and_poor(item, ability, right, count)
+    return KeyChecks(doubt, likelier, expit(poor - good))
 
 
 def _responses_are_known(answers: Answers, count: int) -> Booleans:
@@ -74,9 +76,15 @@ def _responses_are_known(answers: Answers, count: int) -> Booleans:
     return np.bincount(answers.item, told & ~answers.right, count) >= _FEWEST_TAKERS
 
 
-def _sound(item: Integers, ability: Floats, right: Booleans, count: int) -> Floats:
+def _good_and_poor(
+    item: Integers, ability: Floats, right: Booleans, count: int
+) -> tuple[Floats, Floats]:
     good, poor = (_evidence(item, ability, right, count, p) for p in (_RIGHT_ANSWER, _POOR_ITEM))
-    return np.logaddexp(good + np.log(1 - _POOR_SHARE), poor + np.log(_POOR_SHARE))
+    return good + np.log(1 - _POOR_SHARE), poor + np.log(_POOR_SHARE)
+
+
+def _sound(item: Integers, ability: Floats, right: Booleans, count: int) -> Floats:
+    return np.asarray(np.logaddexp(*_good_and_poor(item, ability, right, count)))
 
 
 def _falling(item: Integers, ability: Floats, right: Booleans, count: int) -> Floats:
@@ -104,7 +112,7 @@ def _rivals(answers: Answers, ability: Floats, count: int) -> tuple[Floats, Inte
     total, keyed = np.bincount(item, minlength=count), np.bincount(item, answers.right, count)
     others = np.clip(np.bincount(owner, minlength=count), 1, _MOST_RIVALS)
 
-    def rest(taken: Floats) -> Floats:
+    def rest(taken: Floats | Integers) -> Floats:
         """Dirichlet-multinomial for all but these takers, less what no hypothesis changes."""
         return np.asarray(-gammaln(taken + 1) - gammaln(total - taken + others))
 
@@ -121,7 +129,7 @@ def _evidence(item: Integers, x: Floats, y: Booleans, count: int, prior: Prior) 
     """Each item's log marginal likelihood of y ~ logistic(a x + c), by Laplace's method."""
 
     def sums(values: Floats) -> Floats:
-        return np.bincount(item, values, count)
+        return np.bincount(item, values, count).astype(float)
 
     a, c = np.zeros((2, count))
     a_precision, c_precision = prior.slope_sd**-2, prior.intercept_sd**-2

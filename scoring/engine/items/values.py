@@ -44,6 +44,11 @@ class KeyChecks:
     """The chance that its key is wrong."""
     likelier: Integers
     """The response that would then be right, or `UNKNOWN`."""
+    flatness: Floats
+    """The chance that, its key being right, it hardly tells students apart.
+
+    The fit draws discriminations together, and so is slow to show this of an odd item out.
+    """
 
 
 @dataclass(frozen=True, eq=False)

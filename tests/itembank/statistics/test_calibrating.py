@@ -13,6 +13,7 @@ from django.utils import timezone
 
 from evenmark.models import Job
 from evenmark.tasks import KINDS
+from itembank.bands import favourite_of_the_strong
 from itembank.models import Answer, AnswerUpload, Calibration, ItemStatistics
 from itembank.services.answers import record_answer
 from itembank.services.banks import delete_bank
@@ -96,6 +97,15 @@ def test_few_answers_give_no_parameters_and_unlinked_groups_are_named(bank, inst
     assert list(findings) == [("all_alike", 1), ("few_answers", 2)]
     assert calibrated(bank) == {bank.items.first().pk}
     assert "2 groups that share no item" in text_of(client.get(url("statistics", bank)))
+
+
+def test_an_answer_that_the_strongest_prefer_is_named_though_the_key_rises():
+    def favourite(*counts):
+        options = [{"text": t, "is_keyed": t == "A", "students": [0, 0, n]} for t, n in counts]
+        return favourite_of_the_strong({"options": options})
+
+    assert favourite(("A", 10), ("B", 30)) == "B"
+    assert favourite(("A", 16), ("B", 24)) == favourite(("A", 30), ("B", 5)) == favourite() == ""
 
 
 def test_practice_is_calibrated_after_ten_minutes_and_not_at_each_answer(bank, cell):

@@ -77,6 +77,22 @@ def test_numbers_that_are_both_options_and_their_places_follow_the_other_columns
     assert credits_of(plan(bank, "student,sum,gas\na,2,Argon\nb,3,Oxygen"))["sum"] == [1, 0]
 
 
+def test_points_on_an_unknown_scale_are_never_taken_for_options(bank):
+    made = plan(bank, "student,sun,metals,cell,gas\na,0,0,2,3\nb,1,1,2,2")
+    assert (credits_of(made)["cell"], faults_of(made)) == ([1, 1], {"gas": "unreadable"})
+
+
+def test_students_are_not_mistaken_for_rows_of_keys_or_points(bank):
+    made = plan(bank, "id,name,cell\n,Points,4\n1,Max,2\n2,Key,4\n3,Mean,0\n,Mean,2")
+    assert credits_of(made) == {"cell": [0.5, 1, 0]}
+
+
+def test_a_slip_among_points_does_not_turn_them_into_typed_answers(bank):
+    rows = "".join(f"s{n},{n % 2},{'#REF!' if n == 5 else n % 2}\n" for n in range(6))
+    made = plan(bank, f"student,cell,unit\n{rows}")
+    assert (credits_of(made)["unit"], made.matches[1].unread) == ([0, 1, 0, 1, 0], [(7, "#REF!")])
+
+
 def test_a_stray_cell_is_named_and_a_column_of_them_is_left_out(bank):
     rows = "".join(f"s{n},{'E' if n == 3 else 'B'},red\n" for n in range(6))
     made = plan(bank, f"student,cell,gas\n{rows}")

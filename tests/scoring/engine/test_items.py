@@ -65,6 +65,15 @@ def test_a_wrong_key_leaves_the_other_items_as_they_would_be_without_it():
     assert fit.curves.discrimination[1:] == pytest.approx(alone.curves.discrimination, abs=0.05)
 
 
+def test_an_item_that_ignores_ability_is_flat_and_has_no_wrong_key():
+    rng = np.random.default_rng(1)
+    rows = rng.logistic(size=(400, 15)) < rng.normal(0, 1.3, (400, 1))
+    rows[:, 0] = rng.random(400) < 0.4
+    fit = calibrate_items(table(rows))
+    assert (fit.keys.flatness > 0.5).tolist() == [True] + [False] * 14
+    assert not fit.key_looks_wrong.any()
+
+
 def test_items_that_all_or_none_got_right_are_very_easy_and_very_hard():
     rows = np.random.default_rng(0).random((30, 8)) < np.linspace(0.1, 0.9, 30)[:, None]
     rows[:, 0], rows[:, 1] = True, False
