@@ -33,7 +33,7 @@ EDIT_ACCEPTED = register_action(
     "form.edit_accepted",
     gettext_lazy("Kept the edited “%(item)s” in form %(form)s of “%(subject)s”"),
 )
-SHOWN, WEIGHED, MOST_WORDS = 8, 2000, 10
+SHOWN, WEIGHED, MOST_WORDS = 8, 1000, 10
 
 
 @transaction.atomic
