@@ -1,6 +1,6 @@
 """The items that students may be given now. Every page of practice asks here."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -27,6 +27,8 @@ from itembank.services.parameters import item_parameters
 
 UNFILED = 0
 OFFERS_KEPT = 64
+
+Stamp = tuple[object, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +68,7 @@ def current_offer(bank: Bank) -> Offer:
     return _offer(bank, _standing(bank), fitted)
 
 
-def _standing(bank: Bank) -> Hashable:
+def _standing(bank: Bank) -> Stamp:
     """Differs after any change to what is open, approved, held, or a copy of what is held."""
     banks = Bank.objects.filter(course=bank.course_id).order_by("pk")
     stamps = banks.values_list("created_at", "revision", "opening_stamp")
@@ -82,7 +84,7 @@ def _standing(bank: Bank) -> Hashable:
 
 
 @lru_cache(maxsize=OFFERS_KEPT)
-def _offer(bank: Bank, standing: Hashable, fitted: Hashable) -> Offer:
+def _offer(bank: Bank, standing: Stamp, fitted: Stamp) -> Offer:
     ids, categories, held_back = _sorted_out(bank, standing)
     known = item_parameters(bank)
     curves = Curves.of([known.get(pk, UNKNOWN) for pk in ids.tolist()])
@@ -90,7 +92,7 @@ def _offer(bank: Bank, standing: Hashable, fitted: Hashable) -> Offer:
 
 
 @lru_cache(maxsize=OFFERS_KEPT)
-def _sorted_out(bank: Bank, standing: Hashable) -> tuple[Integers, Integers, dict[int, int | None]]:
+def _sorted_out(bank: Bank, standing: Stamp) -> tuple[Integers, Integers, Mapping[int, int | None]]:
     """The ids and categories on offer, and what is held back."""
     items = practicable(bank).filter(opening__isnull=False)
     places = dict(items.order_by("pk").values_list("pk", "category"))
@@ -104,14 +106,20 @@ def _sorted_out(bank: Bank, standing: Hashable) -> tuple[Integers, Integers, dic
 def _held(bank: Bank, items: QuerySet[BankItem]) -> set[int]:
     """The bank's held items and whatever may be a copy of one, however distant."""
     others = Bank.objects.filter(course=bank.course_id).exclude(assemblies=None)
-    wordings: set[tuple[str, str]] = set()
+    wordings: set[tuple[str, ...]] = set()
+    digests: set[str] = set()
     for each in {bank, *others}:
-        wordings.update(held_items(each).values_list("excerpt", "answer"))
+        # Of every version, as the exam may have been exported before an edit.
+        for digest, *wording in held_items(each).values_list(
+            "versions__digest", "excerpt", "answer"
+        ):
+            digests.add(digest)
+            wordings.add(tuple(wording))
     if not wordings:
         return set()
     # Duplicates are sought only within a bank, but a copy in another still reads the same.
-    rows = bank.items.values_list("pk", "excerpt", "answer")
-    held = newest = {pk for pk, excerpt, answer in rows if (excerpt, answer) in wordings}
+    rows = bank.items.values_list("pk", "digest", "excerpt", "answer")
+    held = newest = {row[0] for row in rows if row[1] in digests or row[2:] in wordings}
     while newest:
         newest = set().union(*duplicates_of(bank, newest).values()) - held
         held = held | newest

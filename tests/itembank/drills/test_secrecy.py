@@ -17,6 +17,7 @@ from tests.api.support import Caller
 from tests.drills import approve_and_open, ask, hold, number_of, open_bank, reply, student_in
 from tests.evenmark.admin.walking import all_of
 from tests.factories import text_of, url
+from tests.itembank.bank.support import edit
 
 SETTINGS = "<question><correctfeedback><text>hush well done</text></correctfeedback></question>"
 TELLING = Item(
@@ -151,6 +152,13 @@ def test_copies_of_a_held_item_are_held_back_through_others_and_across_banks(
     DuplicatePair.objects.create(first=second, second=third, similarity=0.9, dismissed=True)
     BankItem.objects.filter(pk=second.pk).update(state=BankItem.State.RETIRED)
     assert current_offer(bank).ids.tolist() == []
+
+
+def test_a_copy_stays_held_back_when_the_exams_item_is_edited(course, instructor):
+    exam, revision = (open_bank(course, instructor, "Force? {=N}", name=name) for name in "AB")
+    hold(exam.items.get())
+    edit(exam.items.get(), instructor, stem="The unit of force?")
+    assert list(current_offer(revision).held_back) == [revision.items.get().pk]
 
 
 def test_a_reworded_copy_is_not_given_while_it_waits_to_be_indexed(bank, course, instructor):
