@@ -40,6 +40,5 @@ def test_a_token_is_made_and_a_call_is_tried_with_nothing_fetched_from_elsewhere
     expect(operation.locator(".live-responses-table")).to_contain_text('"name": "Tried"')
     assert [each for each in fetched if not each.startswith((live_server.url, "data:"))] == []
     page.set_viewport_size(PHONE_SIZE)
-    page.screenshot(path="/tmp/API/3.png")
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE_SIZE["width"]
     assert faults_in_shadow(page) == []
