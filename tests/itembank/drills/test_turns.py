@@ -1,3 +1,7 @@
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from threading import Barrier
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -9,6 +13,7 @@ from tests import factories
 from tests.drills import ask, number_of, open_bank, reply, student_in
 from tests.factories import text_of, url
 from tests.itembank.bank.support import edit
+from tests.live import PATIENCE
 
 PAIRS = (
     "Which organelle carries out photosynthesis in a leaf? {=Chloroplast ~Nucleus}",
@@ -77,6 +82,26 @@ def test_the_first_answer_stands(studying, student, bank):
     with pytest.raises(AlreadyAnswered):  # As from a request that read the turn before the first.
         answer_turn(turn, Given([right]))
     assert (DrillTurn.objects.get().credit, bank.drill_tallies.get().answers) == (0, 1)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_requests_that_arrive_together_make_one_question_and_one_answer(student, bank):
+    start = Barrier(4, timeout=PATIENCE)
+
+    def ask_and_answer(seed):
+        try:
+            start.wait()
+            turn = ask(bank, student, seed=seed)
+            start.wait()
+            with suppress(AlreadyAnswered):
+                return reply(turn).pk
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(4) as pool:
+        taken = list(filter(None, pool.map(ask_and_answer, range(4))))
+    assert taken == [DrillTurn.objects.get().pk]
+    assert (Answer.objects.count(), bank.drill_tallies.get().answers) == (1, 1)
 
 
 def test_asking_again_skips_no_question_and_each_topic_keeps_its_own(student, bank):
