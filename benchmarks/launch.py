@@ -1,5 +1,6 @@
 """Time launches into a course of 20,000 made-up students, in Evenmark's CPU seconds."""
 
+import gc
 import os
 import warnings
 from functools import partial
@@ -27,6 +28,7 @@ def run(lms) -> None:
     activity = there.activities[rows.link(lms, context, exam).link_id]
     people = [LmsMember(f"u{at}", LEARNER, f"Student {at}", "", f"S{at}") for at in range(STUDENTS)]
     enrol(context, people)
+    gc.collect()  # Or the rubbish of setting up is charged to whichever page comes next.
     for label, subject in (
         ("Warming up", "u1"),
         ("A known student", "u2"),

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -96,4 +96,4 @@ def match_member(member: LtiMember, person: Person, author: User) -> None:
 
 def unmatched_people(course: Course) -> QuerySet[Person]:
     """Those who came by file or invitation, and whom no launch leads to."""
-    return course.people.exclude(user__in=LtiIdentity.objects.values("user"))
+    return course.people.filter(~Exists(LtiIdentity.objects.filter(user=OuterRef("user"))))
