@@ -97,7 +97,7 @@ def main() -> None:
     print("Under/over | By thirds | Width | Wording used |")
     for seed in SEEDS if "real" in wanted else ():
         report(f"seed {seed}", items, shares, folds(family, seed))
-    for seed in SEEDS[:3] if "shuffled" in wanted else ():
+    for seed in SEEDS[:2] if "shuffled" in wanted else ():
         shuffled = np.random.default_rng(seed).permutation(shares)
         report(f"shuffled {seed}", items, shuffled, folds(family, seed))
     for size in FEW if "few" in wanted else ():

@@ -12,6 +12,7 @@ from itembank.engine.english import STOP_WORDS, root
 from itembank.engine.japanese import HIRAGANA, JAPANESE, KANJI, KATAKANA
 from itembank.engine.numerals import in_figures, without_numbers
 from itembank.engine.passages import normalised
+from itembank.tex import SYMBOLS
 
 ROUNDING = 0.011
 """0.33 is a third, and 3.14 is 3.1416."""
@@ -19,6 +20,9 @@ LONGEST_NUMBER = 12
 MOST_TIMES_AS_LONG, OTHER_GRAMMAR, OTHER_SCRIPT = 4, 0.3, 0.35
 
 TEX_DRESS = re.compile(r"\\[()\[\],;! ]|\$(?![\d.,]+\W*$)|\\(?:text|mathrm|left|right)\b|\\(?=%)")
+TEX_SIGNS = SYMBOLS | {"sqrt": "√", "pi": "π"}
+TEX_SIGN = re.compile(rf"\\({'|'.join(filter(str.isalpha, TEX_SIGNS))})(?![A-Za-z])")
+RAISED = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿ]+")
 BRACKETS = re.compile(r"[(\[〈《【〔]([^()\[\]〈〉《》【】〔〕]{2,})[)\]〉》】〕]")
 LIST = re.compile(r",(?!\d{3})|[、;&]|\b(?:and|or)\b|および|及び|(?<=[^ぁ-ゖ])と(?=[^ぁ-ゖ])")
 TOKEN = re.compile(r"[a-z]+|[^\W_]|[+*/×÷=<>≤≥≦≧≠^√#$°]|(?<![^\W\d]{2})-(?=[\w(√\\])")
@@ -70,7 +74,8 @@ class Answer:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self.written = normalised(text).translate(SIGNS)
+        drawn = TEX_SIGN.sub(lambda found: TEX_SIGNS[found[1]], RAISED.sub(r"^\g<0>", text))
+        self.written = normalised(drawn).translate(SIGNS)
         self.folded = " ".join(TEX_DRESS.sub(" ", self.written).casefold().split())
 
     @cached_property

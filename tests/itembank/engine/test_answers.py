@@ -15,6 +15,9 @@ from itembank.engine.results import Neighbour, Question
         ("1,200", "1200", "1200.0", "one thousand two hundred", "千二百", "1.2 thousand"),
         ("25000", "2万5000", "2.5万", "二万五千", "twenty-five thousand"),
         ("−3", "-3", "minus three", "－３"),
+        ("x²", "x^2", r"\(x^{2}\)"),
+        ("3×10⁻⁴", "0.0003", r"$3 \times 10^{-4}$"),
+        ("√2π", r"\(\sqrt{2}\pi\)"),
         ("1 1/2", "1.5", "3/2"),
         ("1/3", "0.333", "one third"),
         ("5 kg", "5kg", "five kg", "5.0 ㎏"),
@@ -35,6 +38,7 @@ def test_spellings_of_one_answer_are_the_same(spellings):
     "texts",
     [
         ("1", "-1", "1.5", "15", "1/5", "1^5", "1%"),
+        ("10²", "102"),
         ("1945", "1946"),
         ("C", "C++", "C#"),
         ("x+1", "x-1", "x<1", "x>1", "x1"),
