@@ -13,6 +13,7 @@ from django.utils import translation
 from django_filters.rest_framework import DjangoFilterBackend
 from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.openapi import AutoSchema
+from drf_spectacular.plumbing import get_lib_doc_excludes
 from drf_spectacular.settings import SPECTACULAR_DEFAULTS, patched_settings
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
@@ -22,7 +23,7 @@ from evenmark.api.errors import ErrorSerializer
 from evenmark.api.jobs import JOB
 from evenmark.api.paging import PagingSerializer
 from evenmark.api.routes import FILE, Route, api
-from evenmark.api.serializers import Serializer
+from evenmark.api.serializers import ModelSerializer, Serializer
 from evenmark.api.views import RouteView
 
 DESCRIPTION = """\
@@ -38,6 +39,8 @@ SETTINGS = {
     "DESCRIPTION": DESCRIPTION,
     "COMPONENT_SPLIT_REQUEST": True,
     "SCHEMA_PATH_PREFIX": "/",
+    # A serializer with no docstring would be described by that of its base.
+    "GET_LIB_DOC_EXCLUDES": lambda: [*get_lib_doc_excludes(), Serializer, ModelSerializer],
     "APPEND_COMPONENTS": {"securitySchemes": {"token": TOKEN}},
     # The default hook names each set of choices after its field, and many fields are `state`.
     "POSTPROCESSING_HOOKS": ["drf_spectacular.hooks.postprocess_schema_enum_id_removal"],

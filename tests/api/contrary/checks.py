@@ -12,10 +12,16 @@ from tests.api.test_conventions import *  # noqa: F403
 from tests.api.test_setup import *  # noqa: F403
 
 
+def unbounded(part):
+    """A model's integers have the bounds of the database, and this process's is always SQLite."""
+    bounds = ("minimum", "maximum", "format") if part.get("type") == "integer" else ()
+    return {key: value for key, value in part.items() if key not in bounds}
+
+
 def test_the_schema_is_the_same_and_the_hosts_own_is_untouched(client, db):
-    usual = json.loads(Path(os.environ["USUAL_SCHEMA"]).read_text())
+    usual = json.loads(Path(os.environ["USUAL_SCHEMA"]).read_text(), object_hook=unbounded)
     prefixed = usual | {"servers": [{"url": "/lms/evenmark/api/v1"}]}
-    assert client.get(address("schema")).json() == prefixed
+    assert client.get(address("schema")).json(object_hook=unbounded) == prefixed
     hosts = SchemaGenerator().get_schema(public=True)
     assert (hosts["info"]["title"], list(hosts["paths"])) == ("Campus", ["/campus/rooms/"])
 
