@@ -25,7 +25,7 @@ def is_installed() -> bool:
 def check_middleware(**kwargs: Any) -> list[checks.CheckMessage]:
     hint = f'Put "{MIDDLEWARE}" in MIDDLEWARE, just after SecurityMiddleware.'
     if not is_installed():
-        return [checks.Warning("No LMS can launch Evenmark.", hint, id="evenmark.W020")]
+        return []  # A project may want no LMS. The page of platforms says what is missing.
     earlier = settings.MIDDLEWARE[: settings.MIDDLEWARE.index(MIDDLEWARE)]
     return [
         checks.Error(f"LaunchMiddleware must come before {name}.", hint, id="evenmark.E020")

@@ -2,7 +2,6 @@
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.template.loader import render_to_string
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext_lazy
 
@@ -13,6 +12,7 @@ from evenmark.admin.pages import faults_as_messages, find
 from evenmark.admin.progress import progress_of
 from evenmark.admin.site import site
 from evenmark.models import Course
+from evenmark.rendering import render_to_string
 from evenmark.services.jobs import recover_jobs
 
 STAGES = {"reading": gettext_lazy("Reading the members")}

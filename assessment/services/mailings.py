@@ -6,7 +6,6 @@ from smtplib import SMTPRecipientsRefused
 from django.core import mail
 from django.db import transaction
 from django.db.models import QuerySet
-from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -17,6 +16,7 @@ from assessment.services.invitations import invited, link_of
 from evenmark.conf import can_send_mail, text_setting
 from evenmark.errors import InputError
 from evenmark.models import Course, Job, User
+from evenmark.rendering import render_to_string
 from evenmark.services.audit import record, register_action
 from evenmark.services.jobs import start_job
 

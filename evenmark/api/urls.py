@@ -1,5 +1,6 @@
 """The API's addresses, from the routes that the apps have registered."""
 
+from django.db.transaction import non_atomic_requests
 from django.urls import path, re_path
 from django.views.generic import RedirectView
 
@@ -9,7 +10,11 @@ from evenmark.api.views import RouteView
 
 app_name = NAMESPACE
 
-_views = {place: RouteView.as_view(routes=routes) for place, routes in api.by_path().items()}
+# As on the pages, services keep their own transactions, whatever a host does with its requests.
+_views = {
+    place: non_atomic_requests(RouteView.as_view(routes=routes))
+    for place, routes in api.by_path().items()
+}
 
 urlpatterns = [
     path("", RedirectView.as_view(pattern_name="evenmark:api_reference"), name="root"),

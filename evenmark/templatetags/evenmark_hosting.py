@@ -12,7 +12,7 @@ from evenmark.conf import text_setting
 register = template.Library()
 
 
-@register.simple_block_tag  # type: ignore[attr-defined,untyped-decorator]
+@register.simple_block_tag
 def captured(content: SafeString) -> SafeString:
     return content
 

@@ -5,12 +5,13 @@ from dataclasses import replace
 from django import forms
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
 from evenmark.admin.pages import faults_shown_on, find, posted
 from evenmark.admin.site import site
 from evenmark.errors import InputError
+from evenmark.rendering import render
 from evenmark.services.uploads import check_upload_size
 from itembank.admin.display import shown, stored_images
 from itembank.admin.files import IMAGE_TYPES

@@ -1,8 +1,8 @@
 """The parts of the editor that follow the typing, other than the preview."""
 
 from django.http import HttpRequest, JsonResponse
-from django.template.loader import render_to_string
 
+from evenmark.rendering import render_to_string
 from itembank.admin.estimates import estimate_context
 from itembank.items import Item, ItemType
 from itembank.markup import plain_text

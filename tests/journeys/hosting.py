@@ -1,14 +1,19 @@
 """What an administrator and an instructor do once Evenmark is installed in a host project."""
 
+import requests
 from playwright.sync_api import expect
 
 from evenmark_site.sample import sample_marks, sample_rubric
 from tests.journeys.steps import PASSWORD, check, choose, follow, press
+from tests.live import PATIENCE
 
 NEW_COURSE = f"""
 from campus.models import Member
 from evenmark.services.courses import create_course
-create_course("Writing", Member.objects.create_user("ito", {PASSWORD!r}))
+from evenmark.services.tokens import create_token
+ito = Member.objects.create_user("ito", {PASSWORD!r})
+create_course("Writing", ito)
+print(create_token(ito, "Registry"))
 """
 
 
@@ -17,7 +22,7 @@ def score_an_exam_in(host, page):
     host.run("migrate")
     assert "No changes" in host.run("makemigrations", "--check", "--dry-run")
     host.run("collectstatic", "--noinput")
-    host.run("shell", "-c", NEW_COURSE)
+    token = host.run("shell", "-c", NEW_COURSE).split()[-1]
     with host.serving() as address:
         page.goto(f"{address}/tools/marking/")
         page.get_by_label("Login").fill("ito")
@@ -43,6 +48,12 @@ def score_an_exam_in(host, page):
         press(page, "Release these grades")
         expect(page.get_by_role("navigation", name="Pages")).to_contain_text("1 to 50 of 90")
         check(page)
+
+        api, headers = f"{address}/tools/marking/api/v1/", {"Authorization": f"Bearer {token}"}
+        grades = requests.get(f"{api}exams/1/grades/", headers=headers, timeout=PATIENCE).json()
+        assert (grades["count"], len(grades["results"])) == (90, 90)
+        page.goto(api)
+        expect(page.get_by_text("/exams/{exam_id}/grades/").first).to_be_visible()
 
         assert page.request.get(f"{address}/api/2024/whoami/").json() == {"login": "ito"}
         assert page.request.get(f"{address}/admin/").url.startswith(f"{address}/admin/login/")

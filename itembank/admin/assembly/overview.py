@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django_htmx.http import HttpResponseClientRefresh
@@ -13,6 +13,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from evenmark.admin.pages import faults_as_messages, find
 from evenmark.admin.progress import progress_of
 from evenmark.admin.site import site
+from evenmark.rendering import render
 from evenmark.services.jobs import recover_jobs
 from itembank.admin.assembly.comparison import category_rows, cautions, findings, information_chart
 from itembank.admin.shell import STAGES, bank_page, cleaned
