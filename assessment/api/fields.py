@@ -46,7 +46,8 @@ class Reason(serializers.CharField):
     def __init__(self, **options: Any) -> None:
         usual: dict[str, Any] = {"default": "", "allow_blank": True, "write_only": True}
         hint = "For the course's history. A change to marked or released work needs one."
-        super().__init__(**usual | {"max_length": LONGEST_REASON, "help_text": hint} | options)
+        usual.update(max_length=LONGEST_REASON, help_text=hint)
+        super().__init__(**usual | options)
 
 
 class ReasonSerializer(Serializer):

@@ -40,7 +40,7 @@ SETTINGS = {
     "COMPONENT_SPLIT_REQUEST": True,
     "SCHEMA_PATH_PREFIX": "/",
     # A serializer with no docstring would be described by that of its base.
-    "GET_LIB_DOC_EXCLUDES": lambda: [*get_lib_doc_excludes(), Serializer, ModelSerializer],
+    "GET_LIB_DOC_EXCLUDES": lambda: [*get_lib_doc_excludes(), Serializer, ModelSerializer],  # type: ignore[no-untyped-call]
     "APPEND_COMPONENTS": {"securitySchemes": {"token": TOKEN}},
     # The default hook names each set of choices after its field, and many fields are `state`.
     "POSTPROCESSING_HOOKS": ["drf_spectacular.hooks.postprocess_schema_enum_id_removal"],
