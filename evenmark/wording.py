@@ -3,7 +3,7 @@
 It is English until something speaks: in a site Django does, in each request's language.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from gettext import NullTranslations, translation
 from importlib.resources import files
@@ -32,6 +32,11 @@ def ngettext(singular: str, plural: str, number: int) -> str:
 def gettext_noop(message: str) -> str:
     """Put a constant in the catalogue. Whatever shows it passes it to `gettext`."""
     return message
+
+
+def paragraph(sentences: Iterable[str]) -> str:
+    """Japanese has no space between sentences."""
+    return " ".join(sentences).replace("。 ", "。")
 
 
 def translate_with(translator: Translator) -> None:

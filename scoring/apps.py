@@ -1,13 +1,13 @@
 from importlib import import_module
 
 from django.apps import AppConfig
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 
 class ScoringConfig(AppConfig):
     name = "scoring"
     label = "evenmark_scoring"
-    verbose_name = _("Scoring")
+    verbose_name = pgettext_lazy("heading", "Scoring")
     default_auto_field = "django.db.models.BigAutoField"
 
     def ready(self) -> None:

@@ -9,7 +9,10 @@ from evenmark.wording import LANGUAGES
 
 def add_language(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--language", choices=LANGUAGES, default="en", help="of the report (default: %(default)s)"
+        "--language",
+        choices=LANGUAGES,
+        default="en",
+        help="of messages and any report (default: %(default)s)",
     )
 
 

@@ -4,6 +4,9 @@ import re
 import sys
 from collections.abc import Mapping
 from typing import Protocol, TextIO
+from unicodedata import east_asian_width
+
+from evenmark.wording import gettext as _
 
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 BAR_WIDTH = 24
@@ -20,9 +23,12 @@ class Progress(Protocol):
 def say(text: str, stream: TextIO | None = None) -> None:
     """Print text that may hold users' names, whatever they are and whatever the encoding."""
     stream = stream or sys.stderr
+    print(_printable(text, stream), file=stream, flush=True)
+
+
+def _printable(text: str, stream: TextIO) -> str:
     encoding = stream.encoding or "utf-8"
-    plain = CONTROL_CHARACTERS.sub(" ", text).encode(encoding, "replace").decode(encoding)
-    print(plain, file=stream, flush=True)
+    return CONTROL_CHARACTERS.sub(" ", text).encode(encoding, "replace").decode(encoding)
 
 
 class ProgressLine:
@@ -35,7 +41,8 @@ class ProgressLine:
         self.width = 0
 
     def show(self, progress: Progress) -> None:
-        text = f"{progress.fraction:4.0%} {self.stages.get(progress.stage, progress.stage)}"
+        stage = _(self.stages.get(progress.stage, progress.stage))
+        text = f"{progress.fraction:4.0%} {stage}"
         if self.live:
             bar = "#" * round(progress.fraction * BAR_WIDTH)
             self._redraw(f"[{bar:{BAR_WIDTH}}] {text}")
@@ -48,5 +55,7 @@ class ProgressLine:
             self._redraw("")
 
     def _redraw(self, text: str) -> None:
-        print(f"\r{text:{self.width}}\r", end="", file=sys.stderr, flush=True)
-        self.width = len(text)
+        text = _printable(text, sys.stderr)
+        width = sum(2 if east_asian_width(each) in "WF" else 1 for each in text)
+        print(f"\r{text}{' ' * (self.width - width)}\r", end="", file=sys.stderr, flush=True)
+        self.width = width

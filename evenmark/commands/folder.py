@@ -11,6 +11,7 @@ from typing import Any
 
 from evenmark.commands.console import say
 from evenmark.errors import InputError
+from evenmark.wording import gettext as _
 
 SUMMARY, REPORT = "summary.json", "report.html"
 FILES_KEY = "files"
@@ -33,22 +34,32 @@ class OutputFolder:
         with self._explained():
             nearest = next(filter(os.path.lexists, (self.path, *self.path.absolute().parents)))
             if not nearest.is_dir():
-                raise InputError(f"--out needs a folder, but {nearest} is a file.")
+                raise InputError(
+                    _("--out needs a folder, but %(path)s is a file.") % {"path": nearest}
+                )
             if not os.access(nearest, os.W_OK | os.X_OK):
-                raise InputError(f"--out cannot be used: {nearest} is not writable.")
+                raise InputError(
+                    _("--out cannot be used: %(path)s is not writable.") % {"path": nearest}
+                )
             earlier = self.earlier_files()
             for file in self._present(self.result_files):
                 if file.exists() and any(
                     file.samefile(each) for each in self.inputs if each.exists()
                 ):
                     raise InputError(
-                        f"{file} is an input, but its name is that of a result. "
-                        "Rename it, or choose another folder with --out."
+                        _(
+                            "%(path)s is an input, but its name is that of a result. "
+                            "Rename it, or choose another folder with --out."
+                        )
+                        % {"path": file}
                     )
                 if file not in earlier or not file.is_file():
                     raise InputError(
-                        f"{file} has the name of a result, but no earlier run wrote it. "
-                        "Move it, or choose another folder with --out."
+                        _(
+                            "%(path)s has the name of a result, but no earlier run wrote it. "
+                            "Move it, or choose another folder with --out."
+                        )
+                        % {"path": file}
                     )
                 file.open("r+b").close()  # Fails on Windows while the file is open in Excel.
 
@@ -80,8 +91,14 @@ class OutputFolder:
     def failed(self, command: str, cause: str) -> None:
         """Say why a run stopped, so that older results are not taken for its own."""
         if self.earlier_files():
-            say(f"The results in {self.path} are those of an earlier run.")
+            say(_("The results in %(path)s are those of an earlier run.") % {"path": self.path})
         say(f"evenmark {command}: {cause}")
+
+    def interrupted(self, command: str) -> None:
+        self.failed(command, _("interrupted."))
+
+    def where_to_look(self) -> str:
+        return _("Open %(path)s for the full report.") % {"path": self.path / REPORT}
 
     def _present(self, names: Iterable[str]) -> list[Path]:
         return [self.path / name for name in names if os.path.lexists(self.path / name)]
@@ -91,8 +108,13 @@ class OutputFolder:
         try:
             yield
         except OSError as error:
-            place = error.filename or self.path
-            raise InputError(f"{place} cannot be written: {error.strerror}.") from error
+            raise unwritable(error.filename or self.path, error) from error
+
+
+def unwritable(path: Path | str, error: OSError) -> InputError:
+    return InputError(
+        _("%(path)s cannot be written: %(cause)s.") % {"path": path, "cause": error.strerror}
+    )
 
 
 def write_summary(staging: Path, figures: dict[str, Any]) -> None:

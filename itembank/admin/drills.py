@@ -8,6 +8,7 @@ from django.utils.translation import ngettext
 
 from evenmark.admin.pages import faults_as_messages, find, page_of
 from evenmark.admin.site import site
+from evenmark.wording import paragraph
 from itembank.admin.shell import bank_tab
 from itembank.models import Bank, BankItem
 from itembank.services.categories import category_tree
@@ -69,6 +70,8 @@ def drill_state(item: BankItem) -> str:
     if not hasattr(item, "opening"):
         return "closed" if practicable(item.bank).contains(item) else ""
     offer = current_offer(item.bank)
+    if item.pk in offer.doubted:
+        return "doubted"
     return "open" if item.pk in offer else "held" if item.pk in offer.held_back else "waiting"
 
 
@@ -96,4 +99,4 @@ def open_or_close(request: HttpRequest, bank: Bank, items: QuerySet[BankItem], a
     left = [(drafts, opened.drafts), (unmarkable, opened.unmarkable)]
     sentences = [(said, opened.count), *(each for each in left if each[1])]
     level = messages.SUCCESS if opened.count else messages.WARNING
-    messages.add_message(request, level, " ".join(text % {"n": f"{n:,}"} for text, n in sentences))
+    messages.add_message(request, level, paragraph(text % {"n": f"{n:,}"} for text, n in sentences))

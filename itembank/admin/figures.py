@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy, ngettext
 
 from evenmark.charts.axes import Axis
 from evenmark.charts.plots import Plot, dots, line
+from evenmark.wording import paragraph
 from itembank.bands import Bands
 from itembank.models import ItemStatistics
 from itembank.models.statistics import Finding
@@ -75,7 +76,8 @@ def _chart(figures: ItemStatistics) -> Plot | None:
     if figures.difficulty is not None and figures.discrimination is not None:
         chances = chance_right(ABILITIES, figures.difficulty, figures.discrimination)
         layers.insert(0, line(x, y, ABILITIES, 100 * chances, "cool"))
-        said = _("The steeper the line, the better the item tells students apart.") + " " + said
+        steepness = _("The steeper the line, the better the item tells students apart.")
+        said = paragraph([steepness, said])
     return Plot(_("Who gets it right"), said, x, y, layers)
 
 

@@ -8,15 +8,22 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from evenmark.commands.arguments import folder, whole
+from evenmark.commands.arguments import add_language, folder, whole
 from evenmark.commands.console import ProgressLine, say
 from evenmark.commands.folder import OutputFolder, write_summary
 from evenmark.errors import InputError
 from evenmark.tables import Table, csv_bytes
+from evenmark.wording import gettext as _
+from evenmark.wording import gettext_noop, paragraph, speaking
 from itembank.commands.convert import ITEMS_SHOWN, loss_lines
 from itembank.commands.difficulties import read_parameters
 from itembank.commands.organize import BAD_INPUT, DONE, INTERRUPTED, STAGES
-from itembank.commands.reading import add_reading_options, read_questions
+from itembank.commands.reading import (
+    TRANSLATED,
+    add_reading_options,
+    read_questions,
+    say_what_was_read,
+)
 from itembank.engine.assembly.demands import (
     MOST_FORMS,
     MOST_LENGTH,
@@ -70,6 +77,7 @@ def parser() -> ArgumentParser:
     limit = f"the longest to search {usual}"
     add("--seconds", type=whole(1, MOST_SECONDS), default=Demands.seconds, metavar="N", help=limit)
     add_reading_options(made)
+    add_language(made)
     return made
 
 
@@ -77,17 +85,18 @@ def run(command_line: Sequence[str]) -> int:
     """Run the command, and return its exit status."""
     arguments = parser().parse_args(command_line)
     out = OutputFolder(arguments.out, [arguments.bank], [TABLE, *FORM_FILES])
-    try:
-        _assemble(arguments, out)
-    except Undecided as error:
-        out.failed("assemble", f"{error} --seconds allows more time.")
-        return UNDECIDED
-    except InputError as error:
-        out.failed("assemble", str(error))
-        return BAD_INPUT
-    except KeyboardInterrupt:
-        out.failed("assemble", "interrupted.")
-        return INTERRUPTED
+    with speaking(arguments.language, *TRANSLATED):
+        try:
+            _assemble(arguments, out)
+        except Undecided as error:
+            out.failed("assemble", paragraph([str(error), _("--seconds allows more time.")]))
+            return UNDECIDED
+        except InputError as error:
+            out.failed("assemble", str(error))
+            return BAD_INPUT
+        except KeyboardInterrupt:
+            out.interrupted("assemble")
+            return INTERRUPTED
     return DONE
 
 
@@ -107,11 +116,13 @@ def _assemble(arguments: Namespace, out: OutputFolder) -> None:
         seconds=arguments.seconds,
     )
     out.check()
-    say("\n".join([f"Read: items {len(items):,}.", *notes, *more]))
+    say_what_was_read(len(items), [*notes, *more])
 
     from itembank.engine.assembly.api import assemble_questions  # Bad input need not wait for it.
 
-    with closing(ProgressLine({**STAGES, "picking": "Picking the forms"})) as progress:
+    with closing(
+        ProgressLine({**STAGES, "picking": gettext_noop("Picking the forms")})
+    ) as progress:
         forms = assemble_questions(
             questions, candidates, demands, progress.show, arguments.semantic
         )
@@ -133,31 +144,36 @@ def _assemble(arguments: Namespace, out: OutputFolder) -> None:
         figures |= {name: getattr(forms, name) for name in ("shared", "most_uses", "hurried")}
         told = [each.mean_information for each in measures]
         write_summary(staging, {**figures, "expected_scores": scores, "information": told})
-    lines = [f"Wrote {out.path / TABLE}: forms {demands.forms}, items in each {demands.length}."]
-    say("\n".join([*lines, *(f"- {line}" for line in _findings(forms, scores))]), sys.stdout)
+    wrote = _("Wrote %(path)s: forms %(forms)s, items in each %(length)s.")
+    wrote %= {"path": out.path / TABLE, "forms": demands.forms, "length": demands.length}
+    say("\n".join([wrote, *(f"- {line}" for line in _findings(forms, scores))]), sys.stdout)
 
 
 def _write_form(staging: Path, number: int, items: list[Item], format: str) -> None:
-    export = write_bank([replace(item, path=(f"Form {number}",)) for item in items], format)
+    name = _("Form %(number)d") % {"number": number}
+    export = write_bank([replace(item, path=(name,)) for item in items], format)
     (staging / f"form-{number}{EXPORT_FORMATS[format].extension}").write_bytes(export.content)
     for line in loss_lines(items, export.losses, ITEMS_SHOWN):
-        say(f"Form {number}. {line}")
+        say(_("Form %(number)d. %(loss)s") % {"number": number, "loss": line})
 
 
 def _findings(forms: Forms, scores: list[float | None]) -> Iterator[str]:
     if forms.shared:
-        yield (
-            f"Too few different items were found to go round, so the forms share "
-            f"{forms.shared:,} of them. None is in more than {forms.most_uses} forms."
-        )
+        yield _(
+            "Too few different items were found to go round, so the forms share "
+            "%(shared)s of them. None is in more than %(most)s forms."
+        ) % {"shared": f"{forms.shared:,}", "most": forms.most_uses}
     elif len(scores) > 1:
-        yield "The forms have no item in common."
+        yield _("The forms have no item in common.")
     if known := [score for score in scores if score is not None]:
-        yield f"Expected scores run from {min(known):.2f} to {max(known):.2f}."
+        yield _("Expected scores run from %(low).2f to %(high).2f.") % {
+            "low": min(known),
+            "high": max(known),
+        }
     else:
-        yield "Too few difficulties are known to say how hard each form is."
+        yield _("Too few difficulties are known to say how hard each form is.")
     if forms.hurried:
-        yield "Time ran out, so better forms may exist, and this seed may give others next time."
+        yield _("Time ran out, so better forms may exist, and this seed may give others next time.")
 
 
 def _quotas(arguments: Namespace, paths: set[CategoryPath]) -> dict[CategoryPath, int]:
@@ -169,25 +185,29 @@ def _quotas(arguments: Namespace, paths: set[CategoryPath]) -> dict[CategoryPath
         found = found or [path for path in known if "/".join(path).endswith(f"/{name}")]
         if len(found) != 1:
             named = ["/".join(path) for path in found or sorted(known, key=len)]
-            fault = "has several categories" if found else "has no category"
-            advice = f" Choose from: {'; '.join(named[:ITEMS_SHOWN])}" if named else ""
-            more = "; …" if named[ITEMS_SHOWN:] else ""
-            raise InputError(f"{arguments.bank} {fault} “{name}”.{advice}{more}")
+            paths_shown = "; ".join(named[:ITEMS_SHOWN]) + ("; …" if named[ITEMS_SHOWN:] else "")
+            if found:
+                fault = _("%(file)s has several categories “%(name)s”. Choose from: %(paths)s")
+            elif named:
+                fault = _("%(file)s has no category “%(name)s”. Choose from: %(paths)s")
+            else:
+                fault = _("%(file)s has no category “%(name)s”.")
+            raise InputError(fault % {"file": arguments.bank, "name": name, "paths": paths_shown})
         if found[0] in quotas:
-            raise InputError(f"--quota names “{name}” twice.")
+            raise InputError(_("--quota names “%(name)s” twice.") % {"name": name})
         quotas[found[0]] = count
     return quotas
 
 
 def _quota(text: str) -> tuple[str, int]:
-    name, _, count = text.rpartition("=")
+    name, _sign, count = text.rpartition("=")
     if not name.strip():
         raise ArgumentTypeError(f"“{text}” is not like Biology/Cells=4")
     return name.strip(), whole(0, MOST_LENGTH)(count.strip())
 
 
 def _pin(text: str) -> tuple[int, str]:
-    form, _, item = text.partition("=")
+    form, _sign, item = text.partition("=")
     if not item:
         raise ArgumentTypeError(f"“{text}” is not like 1=q17")
     return whole(1, MOST_FORMS)(form), item

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from evenmark.errors import InputError
+from evenmark.wording import gettext as _
 from itembank.formats.answers import folded
 from itembank.formats.table.headings import word_of
 from itembank.items import Item
@@ -28,16 +29,22 @@ class Columns:
     def logits(self, name: str) -> dict[int, float]:
         values = {at: _number(text) for at, text in self._cells(name).items()}
         valid = {at: value for at, value in values.items() if abs(value) <= MOST_LOGITS}
-        return self._complete(name, valid, f"a number from -{MOST_LOGITS} to {MOST_LOGITS}")
+        wanted = _("a number from -%(most)s to %(most)s")
+        return self._complete(name, valid, wanted % {"most": MOST_LOGITS})
 
     def shares(self, name: str) -> dict[int, float]:
         cells = ((at, None, [("p_correct", text)]) for at, text in self._cells(name).items())
-        return self._complete(name, imported_shares(cells), "a share, such as 0.62 or 62%")
+        return self._complete(name, imported_shares(cells), _("a share, such as 0.62 or 62%"))
 
     def _cells(self, name: str) -> dict[int, str]:
         if (word := word_of(name)) not in self.headings:
-            others = ", ".join(self.headings.values()) or "none"
-            raise InputError(f"{self.file} has no column “{name}”. Its further columns: {others}.")
+            others = _(", ").join(self.headings.values())
+            fault = (
+                _("%(file)s has no column “%(name)s”. Its further columns: %(others)s.")
+                if others
+                else _("%(file)s has no column “%(name)s”. Its further columns: none.")
+            )
+            raise InputError(fault % {"file": self.file, "name": name, "others": others})
         return {
             at: text
             for at, item in enumerate(self.items)
@@ -48,8 +55,9 @@ class Columns:
     def _complete(self, name: str, values: dict[int, float], wanted: str) -> dict[int, float]:
         for at, text in self._cells(name).items():
             if at not in values:
-                place = f"{self.file}, item {self.ids[at]}"
-                raise InputError(f"{place}: “{text[:40]}” under {name} is not {wanted}.")
+                fault = _("%(file)s, item %(id)s: “%(text)s” under %(name)s is not %(wanted)s.")
+                place = {"file": self.file, "id": self.ids[at], "name": name}
+                raise InputError(fault % {**place, "text": text[:40], "wanted": wanted})
         return values
 
 
@@ -65,17 +73,19 @@ def read_parameters(
             for at, difficulty in columns.logits(arguments.difficulty).items()
         }
     elif arguments.discrimination:
-        raise InputError("--discrimination needs --difficulty.")
+        raise InputError(_("--discrimination needs --difficulty."))
     else:
         cells = ((at, None, list(item.extra.items())) for at, item in enumerate(items))
         name = arguments.share_right
         shares = columns.shares(name) if name else imported_shares(cells)
         found = {at: replace(parameters_of(p, p, p), calibrated=True) for at, p in shares.items()}
     if found:
-        return found, [f"Difficulties in the file: items {len(found):,}."]
-    advice = "The column “{}” is not used. Name it with --difficulty or --share-right."
+        return found, [
+            _("Difficulties in the file: items %(count)s.") % {"count": f"{len(found):,}"}
+        ]
+    advice = _("The column “%(name)s” is not used. Name it with --difficulty or --share-right.")
     unclear = (name for word, name in columns.headings.items() if word in UNCLEAR_HEADINGS)
-    return found, [advice.format(name) for name in unclear]
+    return found, [advice % {"name": name} for name in unclear]
 
 
 def _number(text: str) -> float:

@@ -11,8 +11,13 @@ from evenmark.commands.console import ProgressLine, say
 from evenmark.commands.folder import REPORT, OutputFolder, write_summary
 from evenmark.errors import InputError
 from evenmark.tables import csv_bytes
-from evenmark.wording import speaking
-from itembank.commands.reading import add_reading_options, read_questions
+from evenmark.wording import gettext_noop, speaking
+from itembank.commands.reading import (
+    TRANSLATED,
+    add_reading_options,
+    read_questions,
+    say_what_was_read,
+)
 from itembank.commands.report import findings, report_page
 from itembank.commands.tables import TABLE_NAMES, result_tables, summary
 from itembank.engine.options import METHODS, MOST_LEVELS, MOST_SEED, Options
@@ -20,13 +25,13 @@ from itembank.engine.options import METHODS, MOST_LEVELS, MOST_SEED, Options
 DONE, BAD_INPUT, INTERRUPTED = 0, 2, 130
 MOST_GROUPS = 1_000_000
 STAGES = {
-    "reading": "Reading the items",
-    "neighbours": "Finding similar items",
-    "groups": "Grouping",
-    "tree": "Building the tree",
-    "duplicates": "Looking for duplicates",
-    "map": "Drawing the map",
-    "filing": "Suggesting places",
+    "reading": gettext_noop("Reading the items"),
+    "neighbours": gettext_noop("Finding similar items"),
+    "groups": gettext_noop("Grouping"),
+    "tree": gettext_noop("Building the tree"),
+    "duplicates": gettext_noop("Looking for duplicates"),
+    "map": gettext_noop("Drawing the map"),
+    "filing": gettext_noop("Suggesting places"),
 }
 
 
@@ -54,22 +59,22 @@ def run(command_line: Sequence[str]) -> int:
     """Run the command, and return its exit status."""
     arguments = parser().parse_args(command_line)
     out = OutputFolder(arguments.out, [arguments.bank], [f"{name}.csv" for name in TABLE_NAMES])
-    try:
-        with speaking(arguments.language, "itembank", "evenmark"):
+    with speaking(arguments.language, *TRANSLATED):
+        try:
             _organize(arguments, out)
-    except InputError as error:
-        out.failed("organize", str(error))
-        return BAD_INPUT
-    except KeyboardInterrupt:
-        out.failed("organize", "interrupted.")
-        return INTERRUPTED
+        except InputError as error:
+            out.failed("organize", str(error))
+            return BAD_INPUT
+        except KeyboardInterrupt:
+            out.interrupted("organize")
+            return INTERRUPTED
     return DONE
 
 
 def _organize(arguments: Namespace, out: OutputFolder) -> None:
     _items, questions, notes = read_questions(arguments)
     out.check()
-    say("\n".join([f"Read: items {len(questions):,}.", *notes]))
+    say_what_was_read(len(questions), notes)
     options = Options(**{name: getattr(arguments, name) for name in vars(Options())})
 
     from itembank.engine.api import organize  # Loads scipy, which bad input need not wait for.
@@ -87,4 +92,4 @@ def _organize(arguments: Namespace, out: OutputFolder) -> None:
         (staging / REPORT).write_bytes(page.encode(errors="replace"))
         write_summary(staging, figures)
     lines = [f"- {finding}" for finding in found]
-    say("\n".join([*lines, f"Open {out.path / REPORT} for the full report."]), sys.stdout)
+    say("\n".join([*lines, out.where_to_look()]), sys.stdout)

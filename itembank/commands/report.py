@@ -6,7 +6,7 @@ from importlib.resources import files
 from math import ceil
 from string import Template
 
-from evenmark.wording import gettext, ngettext
+from evenmark.wording import gettext, ngettext, paragraph
 from itembank.commands.tables import excerpt, path_text
 from itembank.engine.options import DEFAULT_METHOD, Options
 from itembank.engine.results import Category, Group, Organization, Question
@@ -164,7 +164,7 @@ def _use_of_embeddings(
         unused = gettext(
             "Sentence embeddings were not used, so English items were compared by wording alone."
         )
-        return f"{unused} {gettext(HOW_TO_INSTALL)}"
+        return paragraph([unused, gettext(HOW_TO_INSTALL)])
     return gettext("Sentence embeddings were not used: they are for English items.")
 
 

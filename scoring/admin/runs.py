@@ -6,7 +6,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, pgettext
 from django_htmx.http import HttpResponseClientRefresh
 
 from evenmark.admin.pages import find, search_text
@@ -38,7 +38,8 @@ register_run_tab(10, gettext_lazy("Summary"), "run")
 def run_page(request: HttpRequest, run_id: int) -> HttpResponse:
     run = find(request, Run, run_id)
     if run.job.is_active:
-        return _render(request, run, "progress", _("Scoring"), **progress_of(run.job, STAGES))
+        title = pgettext("heading", "Scoring")
+        return _render(request, run, "progress", title, **progress_of(run.job, STAGES))
     result = run_result(run)
     if result is None:
         return _render(request, run, "no_result", _("No results"))

@@ -17,17 +17,21 @@ def read_anchor(arguments: Namespace) -> Anchor | None:
     """`--anchor` may name the file, or the folder of results that holds it."""
     if not arguments.anchor:
         if arguments.free:
-            raise InputError("--free needs --anchor.")
+            raise InputError(_("--free needs --anchor."))
         return None
     path = arguments.anchor / CALIBRATION_FILE if arguments.anchor.is_dir() else arguments.anchor
     if path.resolve() == (arguments.out / CALIBRATION_FILE).resolve():
-        raise InputError("--out would replace the run that --anchor names. Choose another folder.")
+        raise InputError(
+            _("--out would replace the run that --anchor names. Choose another folder.")
+        )
     calibration = read_calibration(Source.from_path(path))
     own = (calibration["sitting"]["model"], len(calibration["curves"]["loadings"][0]))
     if arguments.model not in (DEFAULT_MODEL, own[0]) or arguments.dimensions not in (None, own[1]):
-        raise InputError("With --anchor, the model and the dimensions are those of the anchor.")
+        raise InputError(_("With --anchor, the model and the dimensions are those of the anchor."))
     if arguments.save_draws:
-        raise InputError("An anchored fit makes no draws, so --save-draws cannot go with --anchor.")
+        raise InputError(
+            _("An anchored fit makes no draws, so --save-draws cannot go with --anchor.")
+        )
     return Anchor(calibration, str(arguments.anchor), tuple(arguments.free))
 
 

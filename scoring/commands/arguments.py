@@ -9,6 +9,7 @@ from pathlib import Path
 from assessment.formats import Ambiguous, ReadChoices
 from assessment.formats import choices as answers
 from evenmark.commands.arguments import add_language, folder, whole
+from evenmark.wording import gettext as _
 from scoring.engine.options import MAX_DIMENSIONS, MODELS, Options
 
 LARGEST_SEED = 2**31 - 1
@@ -109,15 +110,15 @@ def ways_to_settle(error: Ambiguous) -> list[str]:
     option = option_for(error.field)
     typed = [
         f"{option}{'=' if value.startswith('-') else ' '}{shlex.quote(value)}"
-        for value, _ in error.answers
+        for value, _label in error.answers
     ]
     if not typed:
-        return [f"Run again with {option}."]
+        return [_("Run again with %(option)s.") % {"option": option}]
     width = max(map(len, typed))
     lines = (
         f"  {text:{width}}  {each.label}" for text, each in zip(typed, error.answers, strict=True)
     )
-    return ["Run again with one of these:", *lines]
+    return [_("Run again with one of these:"), *lines]
 
 
 def _dimensions(text: str) -> int | None:

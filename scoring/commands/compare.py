@@ -11,6 +11,7 @@ from evenmark.commands.console import say
 from evenmark.commands.folder import REPORT, SUMMARY, OutputFolder, write_summary
 from evenmark.errors import InputError
 from evenmark.tables import Source, Table, csv_bytes, read_sheets
+from evenmark.wording import gettext as _
 from scoring.commands.score import BAD_INPUT, DONE
 from scoring.reports.comparing.page import TABLE_NAMES, Comparison
 from scoring.reports.comparing.pairing import Pairing
@@ -60,7 +61,8 @@ def _compare(arguments: Namespace, out: OutputFolder) -> None:
         }
         write_summary(staging, figures)
     lines = [f"- {each.title_as_sentence}" for each in (*comparison.causes, *comparison.effects)]
-    say("\n".join([*lines, f"Open {out.path / REPORT} for the full comparison."]), sys.stdout)
+    last = _("Open %(path)s for the full comparison.") % {"path": out.path / REPORT}
+    say("\n".join([*lines, last]), sys.stdout)
 
 
 def _side(path: Path) -> Side:
@@ -73,7 +75,11 @@ def _side(path: Path) -> Side:
         raise
     except (LookupError, TypeError, ValueError, OverflowError, RecursionError) as error:
         raise InputError(
-            f"{path} is not as this version of evenmark score leaves its folder. Score it again."
+            _(
+                "%(path)s is not as this version of evenmark score leaves its folder. "
+                "Score it again."
+            )
+            % {"path": path}
         ) from error
 
 

@@ -9,6 +9,7 @@ from assessment.formats import Reading, read_asked, read_ratings, read_rubric
 from assessment.ratings import Mark
 from evenmark.errors import InputError
 from evenmark.tables import Source
+from evenmark.wording import gettext as _
 from scoring.commands.anchors import read_anchor, with_anchors_rubric
 from scoring.commands.arguments import read_choices
 from scoring.engine.anchoring.values import Anchor
@@ -32,7 +33,8 @@ class Inputs:
         raters, reference = reading.ratings.raters, arguments.reference_rater
         if reference is not None and reference not in raters:
             raise InputError(
-                f"--reference-rater names “{reference}”, but the raters are {listed(raters)}."
+                _("--reference-rater names “%(name)s”, but the raters are %(raters)s.")
+                % {"name": reference, "raters": listed(raters)}
             )
         if not arguments.predict:
             return cls(reading, None, anchor)

@@ -14,6 +14,8 @@ from evenmark.commands.console import ProgressLine, say
 from evenmark.commands.folder import REPORT, OutputFolder, write_summary
 from evenmark.errors import InputError
 from evenmark.tables import csv_bytes
+from evenmark.wording import gettext as _
+from evenmark.wording import gettext_noop
 from scoring.commands.arguments import parser, run_options, ways_to_settle
 from scoring.commands.inputs import Inputs, input_paths
 from scoring.engine.anchoring.files import CALIBRATION_FILE, calibration_bytes
@@ -31,10 +33,10 @@ DONE, BAD_INPUT, NOT_CONVERGED, INTERRUPTED = 0, 2, 3, 130
 DRAWS = "draws.npz"
 DATA_FILES = (*(f"{name}.csv" for name in TABLE_NAMES), DRAWS, CALIBRATION_FILE)
 STAGES = {
-    "dimensions": "Choosing the dimensions",
-    "warmup": "Warming up",
-    "sampling": "Sampling",
-    "scoring": "Scoring",
+    "dimensions": gettext_noop("Choosing the dimensions"),
+    "warmup": gettext_noop("Warming up"),
+    "sampling": gettext_noop("Sampling"),
+    "scoring": gettext_noop("Scoring"),
 }
 
 
@@ -47,20 +49,26 @@ def run(command_line: Sequence[str]) -> int:
         return _score(arguments, folder)
     except InputError as error:
         remedy = ways_to_settle(error) if isinstance(error, Ambiguous) else []
-        status, lines = BAD_INPUT, [str(error), *remedy]
+        folder.failed("score", "\n".join([str(error), *remedy]))
+        return BAD_INPUT
     except KeyboardInterrupt:
-        status, lines = INTERRUPTED, ["interrupted."]
-    folder.failed("score", "\n".join(lines))
-    return status
+        folder.interrupted("score")
+        return INTERRUPTED
 
 
 def _score(arguments: Namespace, folder: OutputFolder) -> int:
     inputs = Inputs.read(arguments)
     folder.check()
-    counts = ", ".join(f"{name} {count:,}" for name, count in inputs.reading.counts.items())
-    say("\n".join([f"Read: {counts}.", *inputs.reading.notes]))
+    read = _(
+        "Read: marks %(marks)s, examinees %(examinees)s, raters %(raters)s, "
+        "criteria %(criteria)s, tasks %(tasks)s."
+    ) % {name: f"{count:,}" for name, count in inputs.reading.counts.items()}
+    say("\n".join([read, *inputs.reading.notes]))
     if strangers := inputs.strangers:
-        say(f"Not among the marks, and so predicted as typical: {listed(strangers)}.")
+        say(
+            _("Not among the marks, and so predicted as typical: %(names)s.")
+            % {"names": listed(strangers)}
+        )
 
     from scoring.engine.api import score_ratings  # Loads numba, which bad input need not wait for.
 
@@ -73,13 +81,20 @@ def _score(arguments: Namespace, folder: OutputFolder) -> int:
         _write(staging, fit, inputs, arguments)
 
     report = [f"- {finding.title_as_sentence}" for finding in findings(fit.result)]
-    say("\n".join([*report, f"Open {folder.path / REPORT} for the full report."]), sys.stdout)
+    say("\n".join([*report, folder.where_to_look()]), sys.stdout)
     if fit.result.convergence.converged:
         return DONE
-    remedy = f"Try a --max-draws above {arguments.max_draws}, or --dimensions 1."
     if inputs.anchor:
-        remedy = "The anchor may not suit these marks. Try without it."
-    say(f"evenmark score: the fit did not converge, so the tables have raw scores only. {remedy}")
+        fault = _(
+            "the fit did not converge, so the tables have raw scores only. "
+            "The anchor may not suit these marks. Try without it."
+        )
+    else:
+        fault = _(
+            "the fit did not converge, so the tables have raw scores only. "
+            "Try a --max-draws above %(draws)s, or --dimensions 1."
+        ) % {"draws": arguments.max_draws}
+    say(f"evenmark score: {fault}")
     return NOT_CONVERGED
 
 

@@ -10,6 +10,7 @@ from django.utils.translation import ngettext
 
 from evenmark.charts.axes import Axis
 from evenmark.charts.lines import STYLES, LineChart, Series
+from evenmark.wording import paragraph
 from itembank.engine.assembly.merit import ABILITIES
 from itembank.models import Assembly
 from itembank.outline import SEPARATOR, Outline, Path
@@ -81,7 +82,7 @@ def cautions(
             assembly.shared,
         )
         remedy = _("To avoid that, approve more items, or ask for fewer or shorter forms.")
-        yield f"{said % {'n': assembly.shared}} {remedy}"
+        yield paragraph([said % {"n": assembly.shared}, remedy])
     if troubled := sum(form.troubled for form in forms):
         said = ngettext(
             "%(n)d item has changed since it was picked, or its key looks wrong. See its form.",

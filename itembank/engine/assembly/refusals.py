@@ -8,7 +8,7 @@ import numpy as np
 from evenmark.arrays import Integers
 from evenmark.errors import InputError
 from evenmark.wording import gettext as _
-from evenmark.wording import ngettext
+from evenmark.wording import ngettext, paragraph
 from itembank.engine.assembly.blueprint import Cells
 from itembank.engine.assembly.demands import Candidate, Demands, Impossible
 from itembank.engine.assembly.problem import Problem, pinned_in
@@ -30,7 +30,7 @@ def check_counts(candidates: Sequence[Candidate], demands: Demands) -> None:
         raise Impossible(_overbooked(cells, cell))
     sizes = np.bincount(cells.of_item, minlength=len(cells.paths))
     if faults := shortages(cells, sizes, 1 if demands.share else demands.forms):
-        raise Impossible(" ".join(faults))
+        raise Impossible(paragraph(faults))
     for form, pinned in enumerate(pinned_in(candidates, demands), 1):
         counts = np.bincount(cells.of_item[pinned], minlength=len(cells.paths))
         for cell in np.flatnonzero(counts > cells.counts).tolist():
@@ -70,7 +70,7 @@ def shortages(cells: Cells, sizes: Integers, forms: int) -> list[str]:
             remedies.append(_("Or take more from the categories that you chose."))
         if size >= count:
             remedies.append(_("Or let forms share items.") if remedies else _("Let them share."))
-        faults.append(" ".join([cause % values, *remedies]))
+        faults.append(paragraph([cause % values, *remedies]))
     return faults
 
 
@@ -108,7 +108,7 @@ def too_alike(problem: Problem, shortfalls: Integers | None, for_sharing: bool) 
         sentences.append(_("Or allow items on the same knowledge in one form."))
     if problem.pinned.any():
         sentences.append(_("Unpinning items may help too."))
-    return Impossible(" ".join(sentences))
+    return Impossible(paragraph(sentences))
 
 
 def _ask_for(cells: Cells, cell: int, count: int) -> str:

@@ -5,6 +5,8 @@ from typing import Literal
 
 from django.utils.translation import gettext as _
 
+from evenmark.wording import paragraph
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -18,7 +20,7 @@ class Finding:
     @property
     def text(self) -> str:
         """Japanese puts no space after its full stop."""
-        return " ".join(self.sentences).replace("。 ", "。")
+        return paragraph(self.sentences)
 
     @property
     def title_as_sentence(self) -> str:
