@@ -59,12 +59,13 @@ class LimitedSession(requests.Session):
 
     def send(self, request: requests.PreparedRequest, **options: Any) -> requests.Response:
         if not is_safe_address(request.url or ""):
-            raise AnswerRefused("The address does not start with https://.")
+            raise AnswerRefused(_("The address does not start with https://."))
         deadline = time.monotonic() + DEADLINE_SECONDS
         options.update(timeout=TIMEOUT_SECONDS, stream=True, allow_redirects=False)
         with super().send(request, **options) as response:
             if response.is_redirect:
-                raise AnswerRefused(f"The answer is a redirect ({response.status_code}).")
+                why = _("The answer is a redirect (%(status)s).")
+                raise AnswerRefused(why % {"status": response.status_code})
             response._content = self._read(response, deadline)
             response._content_consumed = True  # type: ignore[attr-defined]
         return response
@@ -76,7 +77,8 @@ class LimitedSession(requests.Session):
             while part := response.raw.read1(65_536, decode_content=True):
                 body += part
                 if len(body) > self.max_bytes:
-                    raise AnswerRefused(f"The answer is larger than {self.max_bytes:,} bytes.")
+                    why = _("The answer is larger than %(most)s bytes.")
+                    raise AnswerRefused(why % {"most": f"{self.max_bytes:,}"})
                 if time.monotonic() > deadline:
                     raise requests.Timeout(f"The answer took over {DEADLINE_SECONDS} seconds.")
         except urllib3.exceptions.HTTPError as error:
@@ -97,7 +99,7 @@ def call_for_json(method: str, address: str, token: str = "", body: Any = None) 
             return found
         cause = f"HTTP {response.status_code}"
     except AnswerRefused as error:
-        cause = str(error).rstrip(".")
+        cause = str(error).rstrip(".。")
     except (requests.RequestException, RecursionError) as error:
         cause = type(error).__name__
     why = _(

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from evenmark.admin.pages import faults_shown_on, posted
 from evenmark.admin.site import site
@@ -27,7 +27,7 @@ class TokenForm(forms.Form):
             (7, gettext_lazy("In a week")),
             (90, gettext_lazy("In 90 days")),
             (365, gettext_lazy("In a year")),
-            (0, gettext_lazy("Never")),
+            (0, pgettext_lazy("token expires", "Never")),
         ],
         coerce=int,
         initial=90,

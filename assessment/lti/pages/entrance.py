@@ -1,7 +1,6 @@
 """The addresses that an LMS is given: keys, registration, login and launch."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import wraps
 from typing import Any
 from urllib.parse import urlencode
@@ -9,7 +8,7 @@ from urllib.parse import urlencode
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
 from django.urls import reverse
-from django.utils.translation import get_supported_language_variant, to_language
+from django.utils.translation import get_supported_language_variant, override, to_language
 from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.debug import sensitive_post_parameters
@@ -90,9 +89,14 @@ def continue_login(request: HttpRequest) -> HttpResponse:
 def launch(request: HttpRequest) -> HttpResponse:
     started = logins.resume_login(request.POST.get("state", ""))
     verified = verify_launch(request, started)
-    response = arrive(request, started.platform, verified)
-    if settings.LANGUAGE_COOKIE_NAME not in request.COOKIES:
-        _set_language(response, verified.language)
+    if language := _language_to_take(request, verified.language):
+        # A launch may end on a notice, which is made before the browser has the cookie.
+        with override(language):
+            response = arrive(request, started.platform, verified)
+        response["Content-Language"] = language
+        response.set_cookie(settings.LANGUAGE_COOKIE_NAME, language)
+    else:
+        response = arrive(request, started.platform, verified)
     return _with_cookie(response, started, 0)
 
 
@@ -137,7 +141,11 @@ def _with_cookie(response: HttpResponse, started: logins.Login, seconds: int) ->
     )
 
 
-def _set_language(response: HttpResponse, locale: str) -> None:
-    with suppress(LookupError):
-        language = get_supported_language_variant(to_language(locale))
-        response.set_cookie(settings.LANGUAGE_COOKIE_NAME, language)
+def _language_to_take(request: HttpRequest, locale: str) -> str | None:
+    """The LMS's language, if the site has it and this browser has not got one already."""
+    if settings.LANGUAGE_COOKIE_NAME in request.COOKIES:
+        return None
+    try:
+        return get_supported_language_variant(to_language(locale))
+    except LookupError:
+        return None

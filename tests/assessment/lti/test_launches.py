@@ -110,6 +110,16 @@ def test_the_lmss_language_is_followed(arrive):
     assert page["Content-Language"] == "ja"
 
 
+@pytest.mark.parametrize(
+    ("locale", "language", "heading"),
+    [("ja", "ja", "この活動は利用できません"), ("tlh", "en", "There is nothing here for you")],
+)
+def test_a_launch_that_ends_on_a_notice_has_the_lmss_language(arrive, locale, language, heading):
+    page = arrive("mum", OBSERVER, **{f"{CLAIM}launch_presentation": {"locale": locale}})
+    assert page["Content-Language"] == language
+    assert heading in text_of(page)
+
+
 def test_a_roster_that_calls_a_launched_instructor_a_learner_is_not_believed(arrive, context):
     arrive("prof", INSTRUCTOR)
     assert enrol(context, [LmsMember("prof", LEARNER)]).changed == 0
