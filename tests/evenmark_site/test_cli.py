@@ -62,10 +62,8 @@ def read(path):
 def test_help_lists_the_commands_and_loads_nothing_slow(evenmark):
     *lines, probe = evenmark("--help").communicate()[0].splitlines()
     commands = [line.split()[0] for line in lines if line.startswith("  ")]
-    assert (
-        " ".join(commands)
-        == "score compare organize convert assemble serve worker demo adduser unlock backup restore help"
-    )
+    on_files = "score compare organize convert assemble"
+    assert " ".join(commands) == f"{on_files} serve worker demo adduser unlock backup restore help"
     assert {"django", "numpy"}.isdisjoint(json.loads(probe)[1])
 
 
