@@ -14,6 +14,203 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Answer",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("version", models.PositiveIntegerField()),
+                ("student", models.BigIntegerField()),
+                ("credit", models.FloatField()),
+                ("chosen", models.TextField(blank=True)),
+                ("typed", models.TextField(blank=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="AnswerImport",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("author_name", models.TextField(blank=True, verbose_name="by")),
+                ("created_at", models.DateTimeField(verbose_name="when")),
+                ("name", models.CharField(max_length=255)),
+                ("digest", models.CharField(max_length=32)),
+                ("student_count", models.PositiveIntegerField()),
+                ("item_count", models.PositiveIntegerField()),
+                ("answer_count", models.PositiveIntegerField()),
+            ],
+            options={
+                "ordering": ["-pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="AnswerUpload",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=255)),
+                ("content", models.BinaryField()),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Assembly",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=200)),
+                ("holds_items", models.BooleanField(default=True)),
+                ("asked", models.JSONField(default=dict)),
+                ("met", models.JSONField(default=dict)),
+                ("assembled_at", models.DateTimeField(null=True)),
+                ("knowledge", models.BinaryField(default=b"")),
+                ("shared", models.PositiveIntegerField(default=0)),
+                ("hurried", models.BooleanField(default=False)),
+            ],
+            options={
+                "ordering": ["-pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="BankEstimates",
+            fields=[
+                (
+                    "bank",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="evenmark_itembank.bank",
+                    ),
+                ),
+                ("requests", models.PositiveIntegerField(default=0)),
+                ("stamp", models.CharField(blank=True, max_length=32)),
+                ("basis", models.CharField(blank=True, max_length=32)),
+                ("calibrated", models.PositiveIntegerField(default=0)),
+                ("imported", models.PositiveIntegerField(default=0)),
+                ("model", models.BinaryField(default=b"")),
+                ("rows", models.BinaryField(default=b"")),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Calibration",
+            fields=[
+                (
+                    "bank",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="calibration",
+                        serialize=False,
+                        to="evenmark_itembank.bank",
+                    ),
+                ),
+                ("revision", models.PositiveIntegerField(default=0)),
+                ("due_at", models.DateTimeField(db_index=True, null=True)),
+                ("finished_at", models.DateTimeField(null=True)),
+                ("students", models.PositiveIntegerField(default=0)),
+                ("answers", models.PositiveIntegerField(default=0)),
+                ("groups", models.PositiveIntegerField(default=0)),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Drill",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("is_trial", models.BooleanField()),
+                ("last_answered_at", models.DateTimeField(null=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="DrillTally",
+            fields=[
+                (
+                    "item",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="evenmark_itembank.bankitem",
+                    ),
+                ),
+                ("answers", models.PositiveIntegerField(default=0)),
+                ("right", models.PositiveIntegerField(default=0)),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="DrillTurn",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("version", models.PositiveIntegerField()),
+                ("reason", models.CharField(max_length=20)),
+                ("order", models.JSONField()),
+                ("salt", models.CharField(default=itembank.models.drills.new_salt, max_length=32)),
+                ("answered_at", models.DateTimeField(null=True)),
+                ("credit", models.FloatField(default=0)),
+                ("matched", models.JSONField(default=list)),
+                ("typed", models.TextField(blank=True)),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="FormItem",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("form", models.PositiveSmallIntegerField()),
+                ("version", models.PositiveIntegerField(default=1)),
+                ("pinned", models.BooleanField(default=False)),
+            ],
+            options={
+                "ordering": ["form", "pk"],
+            },
+        ),
+        migrations.CreateModel(
             name="ItemRuling",
             fields=[
                 (
@@ -77,68 +274,13 @@ class Migration(migrations.Migration):
                 "abstract": False,
             },
         ),
-        migrations.AddField(
-            model_name="bank",
-            name="opening_stamp",
-            field=models.CharField(blank=True, default="", max_length=32),
-        ),
         migrations.CreateModel(
-            name="AnswerImport",
+            name="OpenItem",
             fields=[
                 (
                     "id",
                     models.BigAutoField(
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("author_name", models.TextField(blank=True, verbose_name="by")),
-                ("created_at", models.DateTimeField(verbose_name="when")),
-                ("name", models.CharField(max_length=255)),
-                ("digest", models.CharField(max_length=32)),
-                ("student_count", models.PositiveIntegerField()),
-                ("item_count", models.PositiveIntegerField()),
-                ("answer_count", models.PositiveIntegerField()),
-                (
-                    "author",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                        verbose_name="by",
-                    ),
-                ),
-                (
-                    "bank",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="answer_imports",
-                        to="evenmark_itembank.bank",
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["-pk"],
-            },
-        ),
-        migrations.CreateModel(
-            name="AnswerUpload",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("name", models.CharField(max_length=255)),
-                ("content", models.BinaryField()),
-                ("created_at", models.DateTimeField(auto_now_add=True)),
-                (
-                    "bank",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="answer_uploads",
-                        to="evenmark_itembank.bank",
                     ),
                 ),
             ],
@@ -146,44 +288,87 @@ class Migration(migrations.Migration):
                 "abstract": False,
             },
         ),
-        migrations.CreateModel(
-            name="Assembly",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("name", models.CharField(max_length=200)),
-                ("holds_items", models.BooleanField(default=True)),
-                ("asked", models.JSONField(default=dict)),
-                ("met", models.JSONField(default=dict)),
-                ("assembled_at", models.DateTimeField(null=True)),
-                ("knowledge", models.BinaryField(default=b"")),
-                ("shared", models.PositiveIntegerField(default=0)),
-                ("hurried", models.BooleanField(default=False)),
-                (
-                    "bank",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="assemblies",
-                        to="evenmark_itembank.bank",
-                    ),
-                ),
-                (
-                    "job",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to="evenmark_core.job",
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["-pk"],
-            },
+        migrations.AddField(
+            model_name="bank",
+            name="opening_stamp",
+            field=models.CharField(blank=True, default="", max_length=32),
+        ),
+        migrations.AddIndex(
+            model_name="bankitem",
+            index=models.Index(
+                fields=["bank", "state", "category", "type"], name="evenmark_item_standing"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="bankitem",
+            index=models.Index(fields=["bank", "digest"], name="evenmark_item_digest"),
+        ),
+        migrations.AddField(
+            model_name="answer",
+            name="item",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="given_answers",
+                to="evenmark_itembank.bankitem",
+            ),
+        ),
+        migrations.AddField(
+            model_name="answerimport",
+            name="author",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+                verbose_name="by",
+            ),
+        ),
+        migrations.AddField(
+            model_name="answerimport",
+            name="bank",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="answer_imports",
+                to="evenmark_itembank.bank",
+            ),
+        ),
+        migrations.AddField(
+            model_name="answer",
+            name="source",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="answers",
+                to="evenmark_itembank.answerimport",
+            ),
+        ),
+        migrations.AddField(
+            model_name="answerupload",
+            name="bank",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="answer_uploads",
+                to="evenmark_itembank.bank",
+            ),
+        ),
+        migrations.AddField(
+            model_name="assembly",
+            name="bank",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="assemblies",
+                to="evenmark_itembank.bank",
+            ),
+        ),
+        migrations.AddField(
+            model_name="assembly",
+            name="job",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="evenmark_core.job",
+            ),
         ),
         migrations.AddField(
             model_name="bankexport",
@@ -195,281 +380,124 @@ class Migration(migrations.Migration):
                 to="evenmark_itembank.assembly",
             ),
         ),
-        migrations.CreateModel(
-            name="BankEstimates",
-            fields=[
-                (
-                    "bank",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        related_name="+",
-                        serialize=False,
-                        to="evenmark_itembank.bank",
-                    ),
-                ),
-                ("requests", models.PositiveIntegerField(default=0)),
-                ("stamp", models.CharField(blank=True, max_length=32)),
-                ("basis", models.CharField(blank=True, max_length=32)),
-                ("calibrated", models.PositiveIntegerField(default=0)),
-                ("imported", models.PositiveIntegerField(default=0)),
-                ("model", models.BinaryField(default=b"")),
-                ("rows", models.BinaryField(default=b"")),
-                (
-                    "job",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to="evenmark_core.job",
-                    ),
-                ),
-            ],
-            options={
-                "abstract": False,
-            },
+        migrations.AddField(
+            model_name="bankestimates",
+            name="job",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="evenmark_core.job",
+            ),
         ),
-        migrations.CreateModel(
-            name="Calibration",
-            fields=[
-                (
-                    "bank",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        related_name="calibration",
-                        serialize=False,
-                        to="evenmark_itembank.bank",
-                    ),
-                ),
-                ("revision", models.PositiveIntegerField(default=0)),
-                ("due_at", models.DateTimeField(db_index=True, null=True)),
-                ("finished_at", models.DateTimeField(null=True)),
-                ("students", models.PositiveIntegerField(default=0)),
-                ("answers", models.PositiveIntegerField(default=0)),
-                ("groups", models.PositiveIntegerField(default=0)),
-                (
-                    "job",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to="evenmark_core.job",
-                    ),
-                ),
-            ],
-            options={
-                "abstract": False,
-            },
+        migrations.AddField(
+            model_name="calibration",
+            name="job",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="evenmark_core.job",
+            ),
         ),
-        migrations.CreateModel(
-            name="Drill",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("is_trial", models.BooleanField()),
-                ("last_answered_at", models.DateTimeField(null=True)),
-                (
-                    "bank",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="drills",
-                        to="evenmark_itembank.bank",
-                    ),
-                ),
-                (
-                    "user",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="evenmark_drills",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-            ],
+        migrations.AddField(
+            model_name="drill",
+            name="bank",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="drills",
+                to="evenmark_itembank.bank",
+            ),
         ),
-        migrations.CreateModel(
-            name="DrillTally",
-            fields=[
-                (
-                    "item",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        related_name="+",
-                        serialize=False,
-                        to="evenmark_itembank.bankitem",
-                    ),
-                ),
-                ("answers", models.PositiveIntegerField(default=0)),
-                ("right", models.PositiveIntegerField(default=0)),
-                (
-                    "bank",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="drill_tallies",
-                        to="evenmark_itembank.bank",
-                    ),
-                ),
-            ],
-            options={
-                "abstract": False,
-            },
+        migrations.AddField(
+            model_name="drill",
+            name="user",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="evenmark_drills",
+                to=settings.AUTH_USER_MODEL,
+            ),
         ),
-        migrations.CreateModel(
-            name="DrillTurn",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("version", models.PositiveIntegerField()),
-                ("reason", models.CharField(max_length=20)),
-                ("order", models.JSONField()),
-                ("salt", models.CharField(default=itembank.models.drills.new_salt, max_length=32)),
-                ("answered_at", models.DateTimeField(null=True)),
-                ("credit", models.FloatField(default=0)),
-                ("matched", models.JSONField(default=list)),
-                ("typed", models.TextField(blank=True)),
-                (
-                    "drill",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="turns",
-                        to="evenmark_itembank.drill",
-                    ),
-                ),
-                (
-                    "item",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="evenmark_itembank.bankitem",
-                    ),
-                ),
-                (
-                    "topic",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to="evenmark_itembank.category",
-                    ),
-                ),
-            ],
-            options={
-                "abstract": False,
-            },
+        migrations.AddField(
+            model_name="drilltally",
+            name="bank",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="drill_tallies",
+                to="evenmark_itembank.bank",
+            ),
         ),
-        migrations.CreateModel(
-            name="FormItem",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("form", models.PositiveSmallIntegerField()),
-                ("version", models.PositiveIntegerField(default=1)),
-                ("pinned", models.BooleanField(default=False)),
-                (
-                    "assembly",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="places",
-                        to="evenmark_itembank.assembly",
-                    ),
-                ),
-                (
-                    "item",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="form_places",
-                        to="evenmark_itembank.bankitem",
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["form", "pk"],
-            },
+        migrations.AddField(
+            model_name="drillturn",
+            name="drill",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="turns",
+                to="evenmark_itembank.drill",
+            ),
         ),
-        migrations.CreateModel(
-            name="OpenItem",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "bank",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="open_items",
-                        to="evenmark_itembank.bank",
-                    ),
-                ),
-                (
-                    "item",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="opening",
-                        to="evenmark_itembank.bankitem",
-                    ),
-                ),
-            ],
-            options={
-                "abstract": False,
-            },
+        migrations.AddField(
+            model_name="drillturn",
+            name="item",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="evenmark_itembank.bankitem",
+            ),
         ),
-        migrations.CreateModel(
-            name="Answer",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("version", models.PositiveIntegerField()),
-                ("student", models.BigIntegerField()),
-                ("credit", models.FloatField()),
-                ("chosen", models.TextField(blank=True)),
-                ("typed", models.TextField(blank=True)),
-                (
-                    "item",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="given_answers",
-                        to="evenmark_itembank.bankitem",
-                    ),
-                ),
-                (
-                    "source",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="answers",
-                        to="evenmark_itembank.answerimport",
-                    ),
-                ),
-            ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(
-                        condition=models.Q(("source", None)),
-                        fields=("item", "student"),
-                        name="evenmark_first_attempt",
-                    )
-                ],
-            },
+        migrations.AddField(
+            model_name="drillturn",
+            name="topic",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="evenmark_itembank.category",
+            ),
+        ),
+        migrations.AddField(
+            model_name="formitem",
+            name="assembly",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="places",
+                to="evenmark_itembank.assembly",
+            ),
+        ),
+        migrations.AddField(
+            model_name="formitem",
+            name="item",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="form_places",
+                to="evenmark_itembank.bankitem",
+            ),
+        ),
+        migrations.AddField(
+            model_name="openitem",
+            name="bank",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="open_items",
+                to="evenmark_itembank.bank",
+            ),
+        ),
+        migrations.AddField(
+            model_name="openitem",
+            name="item",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="opening",
+                to="evenmark_itembank.bankitem",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="answer",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("source", None)),
+                fields=("item", "student"),
+                name="evenmark_first_attempt",
+            ),
         ),
         migrations.AddConstraint(
             model_name="drill",

@@ -60,6 +60,11 @@ class BankItem(CourseRow):
 
     class Meta:
         ordering = ["pk"]
+        # The rows are wide with text, so a large bank is counted from these alone.
+        indexes = [
+            models.Index(fields=["bank", "state", "category", "type"], name="evenmark_item_standing"),
+            models.Index(fields=["bank", "digest"], name="evenmark_item_digest"),
+        ]
 
     def __str__(self) -> str:
         return Truncator(self.excerpt).chars(50)
