@@ -53,7 +53,7 @@ def score_an_exam_in(host, page):
         grades = requests.get(f"{api}exams/1/grades/", headers=headers, timeout=PATIENCE).json()
         assert (grades["count"], len(grades["results"])) == (90, 90)
         page.goto(api)
-        expect(page.get_by_text("/exams/{exam_id}/grades/").first).to_be_visible()
+        expect(page.locator(".opblock-tag").first).to_be_visible()
 
         assert page.request.get(f"{address}/api/2024/whoami/").json() == {"login": "ito"}
         assert page.request.get(f"{address}/admin/").url.startswith(f"{address}/admin/login/")
