@@ -1,4 +1,4 @@
-"""What higher apps and a host project may listen for. Each is sent inside the transaction of its change."""
+"""What higher apps and a host project may listen for. Each is sent in its change's transaction."""
 
 from django.dispatch import Signal
 
@@ -18,3 +18,6 @@ grade_set = Signal()
 grades_released = Signal()
 """With `exam`, which is locked, and `grades`: the new `Grade` of each examinee whose grade, result
 or status differs from what was released before, by a release or by a regrading."""
+
+results_changed = Signal()
+"""With `exam`, which is locked: its students may now be shown other results, or none."""

@@ -38,7 +38,7 @@ def give_grades(exam, teacher) -> None:
 def run(lms) -> None:
     from django.test import Client
 
-    from assessment.lti import passback, passback_sending
+    from assessment.lti.passback import queueing, sending
     from assessment.models import Delivery, Passback
     from evenmark.services.courses import create_course
     from evenmark.tasks import run_job
@@ -59,10 +59,10 @@ def run(lms) -> None:
     measure("Sync with no change", lambda: sync(context))
     give_grades(exam, teacher)
     Delivery.objects.all().delete()
-    measure("Queueing, in the release", lambda: passback.queue_grades(exam))
-    measure(f"Sending {passback_sending.BATCH}", lambda: run_job(Passback.objects.get().job_id))
-    assert len(there.scores) == passback_sending.BATCH
-    measure("Queueing, in a regrade", lambda: passback.queue_grades(exam))
+    measure("Queueing, in the release", lambda: queueing.queue_grades(exam))
+    measure(f"Sending {sending.BATCH}", lambda: run_job(Passback.objects.get().job_id))
+    assert len(there.scores) == sending.BATCH
+    measure("Queueing, in a regrade", lambda: queueing.queue_grades(exam))
     client.force_login(teacher)
     client.get(url("index"))
     measure("Grades page", lambda: client.get(url("grades", exam)))

@@ -10,10 +10,10 @@ from rest_framework import serializers
 
 from assessment.formats import gradebooks
 from assessment.formats.gradebooks import Export
-from assessment.lti.passback import send_again
-from assessment.lti.passback_states import Standing, deliveries_of, passback_standing
-from assessment.lti.roster import latest_sync, request_sync
-from assessment.lti.roster_outcomes import Outcome
+from assessment.lti.passback.queueing import send_again
+from assessment.lti.passback.states import Standing, deliveries_of, passback_standing
+from assessment.lti.roster.outcomes import Outcome
+from assessment.lti.roster.syncing import latest_sync, request_sync
 from assessment.models import Delivery, Exam, LtiContext
 from assessment.services.gradebook import LARGEST_TOP, SMALLEST_TOP, Gradebook
 from evenmark.admin.pages import download

@@ -4,7 +4,6 @@ from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 
 from django.db import transaction
-from django.dispatch import Signal
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -12,13 +11,11 @@ from django.utils.translation import gettext_lazy
 from assessment.models import Exam
 from assessment.services.exams import lock_exam
 from assessment.services.grading import grading_of
+from assessment.signals import results_changed
 from evenmark.errors import InputError
 from evenmark.models import User
 from evenmark.services.audit import record, register_action
 from evenmark.times import shown_time
-
-results_changed = Signal()
-"""With `exam`, which is locked: its students may now be shown other results, or none."""
 
 CHOSEN = register_action(
     "grading.disclosure", gettext_lazy("Chose what students see of “%(subject)s”. %(shown)s")

@@ -11,10 +11,9 @@ from assessment.grade_words import describe_grade
 from assessment.grading import Rule
 from assessment.models import Appeal, Assignment, Exam, Grade, Release
 from assessment.services.bases import SITTING, Basis, changed_bases, released_grades
-from assessment.services.disclosure import results_changed
 from assessment.services.frames import in_batches
 from assessment.services.ties import decide_tie
-from assessment.signals import grades_released
+from assessment.signals import grades_released, results_changed
 from evenmark.models import User
 from evenmark.services.audit import record, register_action, signature
 

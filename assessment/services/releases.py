@@ -14,11 +14,11 @@ from assessment.grading import Cut, Rule
 from assessment.models import Exam, Grade, Release
 from assessment.services.appeals import finish_appeals
 from assessment.services.bases import Basis, released_grades
-from assessment.services.disclosure import results_changed
 from assessment.services.exams import lock_exam
 from assessment.services.frames import Frame
 from assessment.services.grades import Worked, add_versions, draft_grade
 from assessment.services.grading import checked_reason, current_release
+from assessment.signals import results_changed
 from evenmark.errors import InputError
 from evenmark.models import User
 from evenmark.services.audit import record, register_action, signature

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy, ngettext
 from assessment.admin.stages import Standing, render_stage, stage
 from assessment.grade_words import describe_rule
 from assessment.grading import PLACED, TIED
-from assessment.lti.passback_states import deliveries_of, passback_standing
+from assessment.lti.passback.states import deliveries_of, passback_standing
 from assessment.models import Delivery, Exam, Release
 from assessment.services.appeals import appeals_of, appeals_to_answer
 from assessment.services.bases import held_back

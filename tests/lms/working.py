@@ -1,7 +1,8 @@
 """Being the worker, for the jobs that call an LMS."""
 
-from assessment.lti import passback, roster
-from assessment.lti.passback_states import deliveries_of
+from assessment.lti.passback import queueing
+from assessment.lti.passback.states import deliveries_of
+from assessment.lti.roster import syncing
 from evenmark.models import Job
 from evenmark.tasks import run_job
 
@@ -13,16 +14,16 @@ def _run(kind):
 
 def send():
     """The sweep, and then every pass-back that is due."""
-    passback.sweep()
-    _run(passback.JOB_KIND)
-    assert not Job.objects.filter(kind=passback.JOB_KIND, state=Job.State.FAILED).exists()
+    queueing.sweep()
+    _run(queueing.JOB_KIND)
+    assert not Job.objects.filter(kind=queueing.JOB_KIND, state=Job.State.FAILED).exists()
 
 
 def sync(context, author=None):
     """What the sync did, without its zeros; or else its error."""
-    roster.request_sync(context, author)
-    _run(roster.JOB_KIND)
-    done = roster.latest_sync(context)
+    syncing.request_sync(context, author)
+    _run(syncing.JOB_KIND)
+    done = syncing.latest_sync(context)
     return done.job.error or {name: count for name, count in done.outcome.items() if count}
 
 

@@ -6,7 +6,7 @@ from decimal import Decimal as D
 import pytest
 
 from assessment.grading import RAW, Rule
-from assessment.lti.passback import queue_grades, send_again
+from assessment.lti.passback.queueing import queue_grades, send_again
 from assessment.models import Delivery, LtiIdentity, Script, Task
 from assessment.services.bases import released_grades
 from assessment.services.disclosure import Disclosure, set_disclosure

@@ -1,6 +1,6 @@
 import pytest
 
-from assessment.lti.passback import send_again
+from assessment.lti.passback.queueing import send_again
 from assessment.models import Delivery, Passback
 from tests.grades import release
 from tests.lms import quirks

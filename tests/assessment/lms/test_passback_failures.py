@@ -8,9 +8,10 @@ from threading import Event
 import pytest
 from django.http import HttpResponse
 
-from assessment.lti import http, passback_sending
-from assessment.lti.passback import JOB_KIND, send_again
-from assessment.lti.passback_delivering import Courier
+from assessment.lti import http
+from assessment.lti.passback import sending
+from assessment.lti.passback.delivering import Courier
+from assessment.lti.passback.queueing import JOB_KIND, send_again
 from assessment.models import Delivery, Passback
 from assessment.services.grading import current_release
 from assessment.services.releases import withdraw_release
@@ -102,7 +103,7 @@ def test_a_long_outage_is_tried_ever_less_often_and_ends_by_itself(
 
 def test_it_gives_up_in_the_end_and_says_why(released, lms):
     quirks.switch_on(lms, quirks.failing("/token", 400, body='{"error": "invalid_scope"}'))
-    Passback.objects.update(tries=passback_sending.MOST_TRIES - 1)
+    Passback.objects.update(tries=sending.MOST_TRIES - 1)
     send()
     failed = Delivery.objects.get(subject="s1", state="failed")
     assert failed.error.startswith(
@@ -178,6 +179,6 @@ def test_a_killed_worker_loses_nothing(released, there, instructor, monkeypatch,
 
 
 def test_each_batch_is_a_job_that_starts_the_next(released, there, monkeypatch):
-    monkeypatch.setattr(passback_sending, "BATCH", 2)
+    monkeypatch.setattr(sending, "BATCH", 2)
     send()
     assert (there.grades(), Job.objects.filter(kind=JOB_KIND).count()) == (GRADES, 2)

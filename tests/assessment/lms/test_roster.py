@@ -5,9 +5,10 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from assessment.formats.gradebooks import Entry, export
-from assessment.lti import calls, roster_reading
+from assessment.lti import calls
 from assessment.lti.members import LmsMember, enrol
-from assessment.lti.roster import latest_sync, request_sync, sync_roster
+from assessment.lti.roster import reading
+from assessment.lti.roster.syncing import latest_sync, request_sync, sync_roster
 from assessment.models import LtiIdentity, Marking
 from evenmark.errors import InputError
 from evenmark.models import Role
@@ -152,7 +153,7 @@ def test_pages_and_people_are_bounded(exam, lms, context, monkeypatch):
     lms.page_size = 1
     monkeypatch.setattr(calls, "MOST_PAGES", 3)
     assert "no last page" in sync(context)
-    monkeypatch.setattr(roster_reading, "MOST_PEOPLE", 2)
+    monkeypatch.setattr(reading, "MOST_PEOPLE", 2)
     assert sync(context) == "The LMS lists more than 2 members."
 
 

@@ -1,6 +1,6 @@
 """A roster sync, and a pass-back of the world's released exam."""
 
-from assessment.lti.roster import JOB_KIND
+from assessment.lti.roster.syncing import JOB_KIND
 from assessment.models import Delivery, LtiContext, RosterSync
 from evenmark.models import Job
 

@@ -3,8 +3,8 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from assessment.lti.passback import send_again
-from assessment.lti.passback_states import passback_standing
+from assessment.lti.passback.queueing import send_again
+from assessment.lti.passback.states import passback_standing
 from assessment.models import Exam
 from evenmark.admin.pages import faults_as_messages, find
 from evenmark.admin.site import site

@@ -14,8 +14,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from assessment.lti.calls import Caller, Outage, Refusal
-from assessment.lti.passback import AFRESH, JOB_KIND, State, due_deliveries, start_sending
-from assessment.lti.passback_delivering import ColumnsChanged, Courier
+from assessment.lti.passback.delivering import ColumnsChanged, Courier
+from assessment.lti.passback.queueing import AFRESH, JOB_KIND, State, due_deliveries, start_sending
 from assessment.models import Delivery, LtiContext, Passback
 from assessment.services.exams import lock_exam
 from evenmark.errors import InputError

@@ -5,8 +5,8 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext_lazy
 
-from assessment.lti.roster import latest_sync, request_sync
-from assessment.lti.roster_outcomes import Outcome
+from assessment.lti.roster.outcomes import Outcome
+from assessment.lti.roster.syncing import latest_sync, request_sync
 from assessment.models import LtiContext
 from evenmark.admin.pages import faults_as_messages, find
 from evenmark.admin.progress import progress_of

@@ -18,18 +18,19 @@ from django.utils.translation import gettext_lazy
 from django_q.models import Schedule
 
 from assessment.models import Delivery, Exam, LtiIdentity, LtiLink, Passback
-from assessment.services.disclosure import disclosure_of, results_changed
+from assessment.services.disclosure import disclosure_of
 from assessment.services.exams import lock_exam
 from assessment.services.gradebook import Gradebook
 from assessment.services.grading import is_released
 from assessment.services.identities import save_rows
+from assessment.signals import results_changed
 from evenmark.errors import InputError
 from evenmark.models import Job, User
 from evenmark.services.audit import record, register_action
 from evenmark.services.jobs import start_job
 
 JOB_KIND = "assessment.passback"
-SWEEP = "assessment.lti.passback.sweep"
+SWEEP = "assessment.lti.passback.queueing.sweep"
 RESENT = register_action(
     "lti.resent", gettext_lazy("Had grades of “%(subject)s” sent to the LMS again: %(count)s")
 )

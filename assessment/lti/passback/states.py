@@ -6,7 +6,7 @@ from typing import Any
 
 from django.db.models import Count, QuerySet
 
-from assessment.lti.passback import State, may_send
+from assessment.lti.passback.queueing import State, may_send
 from assessment.models import Delivery, Exam, LtiContext, Passback
 from evenmark.models import Job
 

@@ -8,9 +8,10 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from assessment.lti import passback_scores as scores
 from assessment.lti.calls import Caller, Outage, Refusal
-from assessment.lti.passback import (
+from assessment.lti.passback import scores
+from assessment.lti.passback.columns import find_column, is_deleted
+from assessment.lti.passback.queueing import (
     AFRESH,
     State,
     cells_wanted,
@@ -19,7 +20,6 @@ from assessment.lti.passback import (
     queue_grades,
     state_once_done,
 )
-from assessment.lti.passback_columns import find_column, is_deleted
 from assessment.models import Delivery, LtiContext, Passback
 from assessment.services.exams import lock_exam
 

@@ -1,0 +1,1 @@
+"""Passing released grades back to the gradebook of an LMS."""

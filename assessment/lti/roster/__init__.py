@@ -1,0 +1,1 @@
+"""Syncing a course with its roster in an LMS."""
