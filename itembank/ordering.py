@@ -7,6 +7,7 @@ from string import ascii_lowercase
 
 import numpy as np
 
+from itembank.engine.answers import OF_THE_OTHERS
 from itembank.formats.answers import KANA, label_position
 from itembank.items import Item, ItemType
 from itembank.markup import plain_text
@@ -16,7 +17,7 @@ JOINING = re.compile(
     r"\b(?:both|n?either|n?or|and|but|not|only|all|none|of|except|same|as|is|are|true|false"
     r"|right|(?:in)?correct|above|(?:option|choice|answer)s?)\b"
     r"|選択肢|および|及び|または|両方|いずれ|どちら|すべて|全て|正しい|正解|誤り|以外|のみ|だけ|同じ"
-    r"|である|ではない|でもない|[とやのもがは番\s,、。・&~〜()\[\]]|\.$",
+    r"|である|ではない|でもない|[とやのもがは番\s,、。・&~〜()\[\].]",
     re.IGNORECASE,
 )
 OPENS_NAMING = re.compile(
@@ -24,17 +25,7 @@ OPENS_NAMING = re.compile(
     rf"|\({LABEL}\) (?:and|or) \({LABEL}",
     re.IGNORECASE,
 )
-PLACED = re.compile(
-    r"\b(?:all|none|both|n?either|any|each|one|two|three|some)\b.{0,30}"
-    r"\b(?:above|below|preceding|foregoing|previous)"
-    r"(?: (?:is|are|answers?|options?|choices?)\b|\W*$)"
-    r"|\b(?:all|none|both|n?either|each|any) of "
-    r"(?:the above|these|those|them|the (?:other|option|choice|answer)s)\b"
-    r"|\bof (?:the )?above\W*$"
-    r"|^(?:both|neither|all|none)(?: are (?:correct|true|right|false|wrong))?\W*$"
-    r"|上記|前記|下記|^以上の|該当なし|選択肢|^(?:いずれ|どれ|どちら)(?:で|に)?も|^(?:すべて|全て|両方)(?:正|誤|$)",
-    re.IGNORECASE,
-)
+OF_THOSE_BELOW = re.compile("below|下記", re.IGNORECASE)
 OWN_LABEL = re.compile(rf"\(?({LABEL})[.):、]")
 NAMED_IN_FEEDBACK = re.compile(
     rf"(?i:option|choice|answer|選択肢|正解|正答|答え)(?:s| is|は)?:? ?\(?({LABEL})"
@@ -47,14 +38,28 @@ def shuffled_order(item: Item, chance: np.random.Generator) -> list[int]:
     if item.type is not ItemType.CHOICE:
         return list(range(len(item.choices))) if item.type is ItemType.TRUE_FALSE else []
     texts = _texts(item)
-    order = list(range(len(texts)))
+    order = _fair_options(item)
     if _label_among_options(texts) or _are_labelled(texts):
         return order
+    leaning = {at for at in order if OF_THE_OTHERS.search(texts[at])}
+    if len(free := [at for at in order if at not in leaning]) < 2:
+        return chance.permutation(order).tolist()
+    # Many banks have the key first, so "None of these" in that place would be a sure sign.
+    early = [at for at in order if at in leaning and at < free[1]]
+    early = [at for at in early if not OF_THOSE_BELOW.search(texts[at])]
+    order.sort(key=lambda at: free[-1] + 0.5 if at in early else at)
     # "All of the above" stays where it is, and so does what is above it and what below.
-    fixed = [at for at, text in enumerate(texts) if PLACED.search(text)]
-    for after, before in zip([-1, *fixed], [*fixed, len(texts)], strict=True):
-        order[after + 1 : before] = chance.permutation(np.arange(after + 1, before)).tolist()
+    fixed = [place for place, at in enumerate(order) if at in leaning]
+    for after, before in zip([-1, *fixed], [*fixed, len(order)], strict=True):
+        order[after + 1 : before] = chance.permutation(order[after + 1 : before]).tolist()
     return order
+
+
+def _fair_options(item: Item) -> list[int]:
+    """Without a wrong one that reads just as a right one does, which nobody could tell from it."""
+    htmls = [" ".join(choice.text.split()) for choice in item.choices]
+    right = {html for html, choice in zip(htmls, item.choices, strict=True) if choice.credit > 0}
+    return [at for at, each in enumerate(item.choices) if each.credit > 0 or htmls[at] not in right]
 
 
 def option_labels(item: Item, *, answered: bool) -> list[str]:
@@ -107,7 +112,7 @@ def _label_among_options(texts: Sequence[str]) -> str:
         is_worded = len(labels) > 1 or bool(labels and re.search(r"\w", re.sub(LABEL, "", text)))
         if not is_worded or max(places) >= len(texts):
             continue
-        if any(not named[at] and not PLACED.search(texts[at]) for at in places):
+        if any(not named[at] and not OF_THE_OTHERS.search(texts[at]) for at in places):
             return labels[0]
     return ""
 

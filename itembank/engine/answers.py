@@ -12,6 +12,7 @@ from itembank.engine.english import STOP_WORDS, root
 from itembank.engine.japanese import HIRAGANA, JAPANESE, KANJI, KATAKANA
 from itembank.engine.numerals import in_figures, without_numbers
 from itembank.engine.passages import normalised
+from itembank.engine.spelling import respelt
 from itembank.tex import SYMBOLS
 
 ROUNDING = 0.011
@@ -23,6 +24,7 @@ TEX_DRESS = re.compile(r"\\[()\[\],;! ]|\$(?![\d.,]+\W*$)|\\(?:text|mathrm|left|
 TEX_SIGNS = SYMBOLS | {"sqrt": "√", "pi": "π"}
 TEX_SIGN = re.compile(rf"\\({'|'.join(filter(str.isalpha, TEX_SIGNS))})(?![A-Za-z])")
 RAISED = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿ]+")
+FRACTION = re.compile(r"(?<=\d)[¼-¾⅐-⅞]")
 BRACKETS = re.compile(r"[(\[〈《【〔]([^()\[\]〈〉《》【】〔〕]{2,})[)\]〉》】〕]")
 LIST = re.compile(r",(?!\d{3})|[、;&]|\b(?:and|or)\b|および|及び|(?<=[^ぁ-ゖ])と(?=[^ぁ-ゖ])")
 TOKEN = re.compile(r"[a-z]+|[^\W_]|[+*/×÷=<>≤≥≦≧≠^√#$°]|(?<![^\W\d]{2})-(?=[\w(√\\])")
@@ -39,13 +41,23 @@ ONLY_LABELS = re.compile(
     re.ASCII,
 )
 OF_THE_OTHERS = re.compile(
-    r"\b(?:all|none|both|neither|either|any|each|more than one|two)(?: \w+)? (?:of )?(?:the )?"
-    r"(?:above|below|these|those|them|foregoing|preceding|(?:\w+ )?(?:options|choices|answers))"
+    r"\b(?:all|none|both|n?either|any|each|one|two|three|some)\b.{0,30}"
+    r"\b(?:above|below|preceding|foregoing|previous)"
+    r"(?: (?:is|are|answers?|options?|choices?)\b|\W*$)"
+    r"|\b(?:all|none|both|n?either|any|each|more than one|two)(?: \w+)? (?:of )?(?:the )?"
+    r"(?:above|these|those|them|(?:\w+ )?(?:options|choices|answers))"
     r"(?=\W*$| (?:are|is|options?|choices?|answers?|statements?|given|about|apply)\b)"
+    r"|\b(?:all|none|both|n?either|each|any(?: \w+)?) of "
+    r"(?:the above|these|those|them|the others)\b"
+    r"|\bof (?:the )?above\W*$|^all (?:three|four)(?: \w+)?\W*$"
+    r"|^(?:both|neither|all|none)(?: are (?:correct|true|right|false|wrong))?\W*$"
     r"|\b(?:not enough|insufficient) (?:information|data)|\bcannot be determined"
-    r"|上記|前記|選択肢|これらの?(?:すべて|全て|どれ|いずれ|両方)|以上の(?:すべて|全て|どれ|いずれ)"
+    r"|[上前下左]記|選択肢|(?:これらの?|以上の)(?:すべて|全て|どれ|いずれ|両方)|^以上の"
     r"|(?:いずれ|どれ|どちら)(?:でも|にも|とも|も|か\W*$)|該当(?:なし|するものはない)"
+    r"|^(?:すべて|全て|両方)(?:正|誤|$)",
+    re.IGNORECASE,
 )
+"""In an option that is about the other options."""
 CLAUSE = re.compile(
     r"[ういくすたつなぬぶむるん][。.」]*$|^(?:it|they|there|he|she|we|you|i|to|by|because|when|if) "
     r"|\b(?:is|are|was|were|has|have|will|would|must|should|does)\b"
@@ -74,7 +86,8 @@ class Answer:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        drawn = TEX_SIGN.sub(lambda found: TEX_SIGNS[found[1]], RAISED.sub(r"^\g<0>", text))
+        spaced = FRACTION.sub(r" \g<0>", RAISED.sub(r"^\g<0>", text))
+        drawn = TEX_SIGN.sub(lambda found: TEX_SIGNS[found[1]], spaced)
         self.written = normalised(drawn).translate(SIGNS)
         self.folded = " ".join(TEX_DRESS.sub(" ", self.written).casefold().split())
 
@@ -86,7 +99,9 @@ class Answer:
             names += filter(
                 re.compile(r"[^\W\d]{2}").search, [BRACKETS.sub(" ", names[0]), *inside]
             )
-        return [_form(name) for name in names]
+        # As written too, since respelling parts "valves" from "valve".
+        written = list(map(in_figures, names))
+        return list(map(_form, dict.fromkeys([*written, *map(respelt, written)])))
 
     @cached_property
     def initials(self) -> set[str]:
@@ -96,7 +111,9 @@ class Answer:
 
     @cached_property
     def acronyms(self) -> set[str]:
-        found = re.fullmatch(r"(?:[Aa]n? |[Tt]he )?((?:[A-Z]\.?){2,})s?\.?", self.written)
+        found = re.fullmatch(
+            r"(?:[Aa]n? |[Tt]he )?((?:[A-Z]\.?){2,}|[A-Z][a-z]{1,2}[A-Z])s?\.?", self.written
+        )
         return {found[1].replace(".", "").lower()} if found else set()
 
     @cached_property
@@ -163,9 +180,9 @@ class Answer:
         return Counter(pairwise(f"^{self.folded}$"))
 
 
-def _form(folded: str) -> Form:
+def _form(text: str) -> Form:
     """The parts of a list may come in any order."""
-    parts = sorted(_part(each) for each in LIST.split(in_figures(folded)))
+    parts = sorted(_part(each) for each in LIST.split(text))
     return Form(
         tuple(word for part in parts for word in part.words),
         tuple(number for part in parts for number in part.numbers),

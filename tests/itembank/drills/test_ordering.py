@@ -34,10 +34,33 @@ def test_options_are_shown_in_every_order(options):
 
 @pytest.mark.parametrize(
     "last",
-    ["<p>All of the above.</p>", "None of these", "Neither", "上記のすべて", "いずれでもない"],
+    [
+        *("<p>All of the above.</p>", "None of these", "Neither", "上記のすべて", "いずれでもない"),
+        *("All these choices are correct", "Any 2 of the above values", "All three structures."),
+        *("All choices are false", "これらすべて。", "左記すべてが含まれる。"),
+    ],
 )
 def test_an_option_about_those_above_stays_below_them(last):
     assert places(f"Iron|Tin|{last}") == "01 01 2"
+
+
+@pytest.mark.parametrize(
+    ("options", "shown"),
+    [
+        ("None of these|Iron|Tin", "2 01 01"),
+        ("Iron|It cannot be determined|Tin", "01 2 01"),
+        ("All of the above|Iron|Tin|None of the above", "2 01 01 3"),
+        ("All of those below|Iron|Tin", "0 12 12"),
+    ],
+)
+def test_such_an_option_does_not_give_away_a_key_that_the_bank_has_first(options, shown):
+    assert places(options) == shown
+
+
+def test_a_wrong_option_that_reads_as_the_right_one_is_left_out():
+    choices = Choice("12 "), Choice("12", 1), Choice("x<sub>2</sub>", 1), Choice("x2"), Choice("x2")
+    item = Item("", ItemType.CHOICE, "Which?", choices=choices)
+    assert sorted(shuffled_order(item, np.random.default_rng(0))) == [1, 2, 3, 4]
 
 
 def test_what_is_below_such_an_option_stays_below():
@@ -50,6 +73,7 @@ def test_what_is_below_such_an_option_stays_below():
         ("Both A and B", "ABC"),
         ("(a) and (b) alike", "abc"),
         ("Only B", "ABC"),
+        ("a. and b. above", "abc"),
         ("Options 1 and 2", "123"),
         ("ＡとＢの両方", "ABC"),
         ("アとイ", "アイウ"),
