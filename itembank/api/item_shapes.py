@@ -11,7 +11,9 @@ from evenmark.errors import InputError
 from itembank.admin.editor import EDITABLE
 from itembank.admin.item_forms import MOST_CHOICES, check_answers
 from itembank.content import unpack_lightly
+from itembank.formats.answers import is_false_first
 from itembank.items import Choice, Item, ItemType
+from itembank.markup import plain_text
 from itembank.models import BankItem, ItemVersion
 
 MOST_TAGS, LONGEST_TEXT = 100, 1_000_000
@@ -110,7 +112,9 @@ def with_sent(before: Item, sent: dict[str, Any]) -> Item:
     """What was not sent stays as it was, the item's files and its LMS's own settings included."""
     changes = {name: sent[name] for name in CONTENT if name in sent}
     if "choices" in changes:
-        changes["choices"] = tuple(Choice(**each) for each in changes["choices"])
+        choices = tuple(Choice(**each) for each in changes["choices"])
+        is_reversed = is_false_first(before.type, [plain_text(each.text) for each in choices])
+        changes["choices"] = choices[::-1] if is_reversed else choices
     if "tags" in changes:
         changes["tags"] = tuple(dict.fromkeys(changes["tags"]))
     return replace(before, **changes)

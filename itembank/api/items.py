@@ -32,7 +32,7 @@ from itembank.models import Bank, BankItem, Category, ItemVersion
 from itembank.models.items import TYPE_LABELS
 from itembank.services.banks import lock_bank
 from itembank.services.categories import category_tree, file_items
-from itembank.services.items import having_words, save_item, set_state, whole_item
+from itembank.services.items import having_words, named_items, save_item, set_state, whole_item
 
 Items = QuerySet[BankItem]
 
@@ -92,9 +92,7 @@ def create_item(call: Call, bank_id: int) -> BankItem:
 def change_items(call: Call, bank_id: int) -> None:
     """Give many items a state, a category or both. If any id is not the bank's, none changes."""
     bank = call.find(Bank, bank_id)
-    ids = call.sent["items"]
-    if strangers := set(ids) - set(bank.items.filter(pk__in=ids).values_list("pk", flat=True)):
-        raise InputError(_("This bank has no item with the id %(id)s.") % {"id": min(strangers)})
+    named_items(bank, ids := call.sent["items"])
     _place(call, bank, ids)
 
 

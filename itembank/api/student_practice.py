@@ -11,6 +11,7 @@ from evenmark.errors import InputError
 from itembank.models import Bank, BankItem
 from itembank.services.categories import category_tree
 from itembank.services.drill_progress import ClassProgress, class_progress
+from itembank.services.items import named_items
 from itembank.services.offering import current_offer
 from itembank.services.opening import Opened, close_items, items_under, open_items
 
@@ -23,6 +24,7 @@ class ClassProgressSerializer(Serializer):
     items = serializers.IntegerField(help_text="Approved, and of a type that can be practised.")
     open = serializers.IntegerField(help_text="Given to students now.")
     held_back = serializers.IntegerField(help_text="Opened, but kept back for an exam.")
+    key_looks_wrong = serializers.IntegerField(help_text="Opened, but kept back for that.")
     answers = serializers.IntegerField(help_text="Students' first tries.")
     right = serializers.IntegerField()
 
@@ -47,8 +49,9 @@ class ClosedSerializer(Serializer):
 
 class OpenItemSerializer(Serializer):
     item = serializers.IntegerField()
-    offered = serializers.BooleanField(help_text="False while it is held back or not approved.")
+    offered = serializers.BooleanField(help_text="Whether students are given it now.")
     held_back = serializers.BooleanField()
+    key_looks_wrong = serializers.BooleanField()
 
 
 @api.list(ROUTE, ClassProgressSerializer)
@@ -65,7 +68,13 @@ def list_open_items(call: Call, bank_id: int) -> Listing:
     return Listing(
         bank.open_items.order_by("item").values_list("item", flat=True),
         lambda items: [
-            {"item": pk, "offered": pk in offer, "held_back": pk in offer.held_back} for pk in items
+            {
+                "item": pk,
+                "offered": pk in offer,
+                "held_back": pk in offer.held_back,
+                "key_looks_wrong": pk in offer.doubted,
+            }
+            for pk in items
         ],
     )
 
@@ -87,9 +96,6 @@ def close_to_practice(call: Call, bank_id: int) -> dict[str, int]:
 def _named(bank: Bank, sent: dict[str, Any]) -> QuerySet[BankItem]:
     if sum(value is not False for value in sent.values()) != 1:
         raise InputError(_("Give exactly one of “items”, “category” and “everything”."))
-    if "items" not in sent:
-        return items_under(bank, sent.get("category"))
-    items = bank.items.filter(pk__in=sent["items"])
-    if strangers := set(sent["items"]) - set(items.values_list("pk", flat=True)):
-        raise InputError(_("Item %(id)s is not in this bank.") % {"id": min(strangers)})
-    return items
+    if "items" in sent:
+        return named_items(bank, sent["items"])
+    return items_under(bank, sent.get("category"))

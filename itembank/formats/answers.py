@@ -102,6 +102,11 @@ def truth_of(answer: object) -> bool | None:
     return TRUTHS.get(word, WEAK_TRUTHS.get(word))
 
 
+def is_false_first(kind: ItemType, texts: Sequence[str]) -> bool:
+    """An item's first choice stands for true, so such a pair must change places."""
+    return kind is ItemType.TRUE_FALSE and list(map(truth_of, texts)) == [False, True]
+
+
 def typed_answers(kind: ItemType, answers: Sequence[object]) -> tuple[list[str], list[int]]:
     """The choices and the right ones, for a question that gives only its answers."""
     if any(isinstance(answer, list | dict | None) for answer in answers):

@@ -10,8 +10,8 @@ from evenmark.wording import gettext as _
 from evenmark.wording import gettext_noop
 from itembank.formats.answers import (
     implied_type,
+    is_false_first,
     right_positions,
-    truth_of,
     typed_answers,
     usual_credits,
 )
@@ -75,13 +75,12 @@ def item_of(record: Mapping[str, Any]) -> Item:
         map(html, _each_choice(record, "choice_feedback", count) or [""] * count),
         _numbers(record, "tolerances", count) or [0.0] * count,
     )
-    is_reversed = kind is ItemType.TRUE_FALSE and list(map(truth_of, texts)) == [False, True]
     return Item(
         id=_text(record, "id"),
         type=kind,
         stem=html(_text(record, "stem")),
         name=_text(record, "name"),
-        choices=tuple(choices)[:: -1 if is_reversed else 1],
+        choices=tuple(choices)[:: -1 if is_false_first(kind, texts) else 1],
         multiple=multiple,
         feedback=html(_text(record, "feedback")),
         points=number(points, gettext_noop("The points"))

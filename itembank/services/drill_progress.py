@@ -55,11 +55,16 @@ class ClassProgress:
     items: int
     """Those that may be opened."""
     open: int
-    """Those that students are given, which leaves out the ones held back."""
+    """Those that students are given, which leaves out the next two."""
     held_back: int
+    key_looks_wrong: int
     answers: int
     """First tries only, like `right`."""
     right: int
+
+    @property
+    def opened(self) -> int:
+        return self.open + self.held_back + self.key_looks_wrong
 
     @property
     def percent_right(self) -> int | None:
@@ -105,20 +110,20 @@ def class_progress(bank: Bank, offer: Offer, tree: Outline) -> dict[int | None, 
     by_category = practicable(bank).order_by().values_list("category")
     tallies = bank.drill_tallies.values_list("item__category")
     sums = list(tallies.annotate(Sum("answers"), Sum("right")))
-    items, offered, held, answers, right = (
+    items, offered, held, doubted, answers, right = (
         totals(tree, counts)
         for counts in (
             by_category.annotate(Count("pk")),
             offered_by_category(offer),
             Counter(offer.held_back.values()).items(),
+            Counter(offer.doubted.values()).items(),
             ((category, count) for category, count, _ in sums),
             ((category, count) for category, _, count in sums),
         )
     )
+    columns = (items, offered, held, doubted, answers, right)
     return {
-        key: ClassProgress(
-            key, tree.label(key), items[key], offered[key], held[key], answers[key], right[key]
-        )
+        key: ClassProgress(key, tree.label(key), *(column[key] for column in columns))
         for key in (None, *tree.walk())
         if key is None or items[key] or answers[key]
     }

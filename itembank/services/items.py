@@ -62,6 +62,14 @@ def contents(bank: Bank, ids: Iterable[int]) -> dict[int, Content]:
     return {pk: each for batch in batches(ids) for pk, each in rows.filter(item__in=batch)}
 
 
+def named_items(bank: Bank, ids: Sequence[int]) -> QuerySet[BankItem]:
+    """Raises InputError unless all are the bank's."""
+    items = bank.items.filter(pk__in=ids)
+    if strangers := set(ids) - set(items.values_list("pk", flat=True)):
+        raise InputError(_("Item %(id)s is not in this bank.") % {"id": min(strangers)})
+    return items
+
+
 def having_words(items: QuerySet[BankItem], text: str) -> QuerySet[BankItem]:
     """Those with every word of the text, whatever its case or width."""
     for word in folded(text).split()[:MOST_WORDS]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from django.db.models import Exists, Max, OuterRef, QuerySet
+from django.db.models import QuerySet
 
 from evenmark.arrays import Booleans, Integers
 from itembank.adaptive import UNKNOWN, Curves
@@ -15,9 +15,8 @@ from itembank.models import (
     BankIndex,
     BankItem,
     Calibration,
-    DuplicatePair,
     FormItem,
-    ItemAnalysis,
+    ItemStatistics,
 )
 from itembank.outline import Outline
 from itembank.services.holding import held_items
@@ -33,7 +32,7 @@ Stamp = tuple[object, ...]
 
 @dataclass(frozen=True, eq=False)
 class Offer:
-    """Each array has a row for each item that is open, approved and not held back."""
+    """Each array has a row for each item that is open and approved, and neither of those below."""
 
     ids: Integers
     """In rising order."""
@@ -41,6 +40,8 @@ class Offer:
     curves: Curves
     held_back: Mapping[int, int | None]
     """From each item that would be on offer but for an exam, to its category."""
+    doubted: Mapping[int, int | None]
+    """Likewise for those whose key looks wrong, which could tell a student that right is wrong."""
 
     def __contains__(self, item: int) -> bool:
         return bool(self.rows_of([item]))
@@ -61,8 +62,9 @@ class Offer:
 
 def current_offer(bank: Bank) -> Offer:
     """A process keeps it for as long as nothing that it rests on has changed."""
+    calibrated = Calibration.objects.filter(bank=bank).exclude(finished_at=None)
     fitted = (
-        *Calibration.objects.filter(bank=bank).values_list("finished_at"),
+        *calibrated.values_list("finished_at", "revision"),
         *BankEstimates.objects.filter(bank=bank).values_list("stamp"),
     )
     return _offer(bank, _standing(bank), fitted)
@@ -75,20 +77,19 @@ def _standing(bank: Bank) -> Stamp:
     places = FormItem.objects.filter(assembly__bank__in=banks, assembly__holds_items=True)
     if not (placed := frozenset(places.values_list("item", flat=True))):
         return tuple(stamps.filter(pk=bank.pk))
-    return (
-        placed,
-        *stamps,
-        *BankIndex.objects.filter(bank=bank).values_list("stamp"),
-        *DuplicatePair.objects.aggregate(Max("pk")).values(),
-    )
+    indexes = BankIndex.objects.filter(bank__in=banks).order_by("pk")
+    return (placed, *stamps, *indexes.values_list("stamp"))
 
 
 @lru_cache(maxsize=OFFERS_KEPT)
 def _offer(bank: Bank, standing: Stamp, fitted: Stamp) -> Offer:
     ids, categories, held_back = _sorted_out(bank, standing)
-    known = item_parameters(bank)
+    suspects = ItemStatistics.objects.filter(item__bank=bank, key_looks_wrong=True)
+    out = np.isin(ids, list(suspects.values_list("item", flat=True)))
+    doubted = dict(zip(ids[out].tolist(), categories[out].tolist(), strict=True))
+    ids, known = ids[~out], item_parameters(bank)
     curves = Curves.of([known.get(pk, UNKNOWN) for pk in ids.tolist()])
-    return Offer(ids, categories, curves, held_back)
+    return Offer(ids, categories[~out], curves, held_back, doubted)
 
 
 @lru_cache(maxsize=OFFERS_KEPT)
@@ -123,6 +124,10 @@ def _held(bank: Bank, items: QuerySet[BankItem]) -> set[int]:
     while newest:
         newest = set().union(*duplicates_of(bank, newest).values()) - held
         held = held | newest
-    # Until an item has been read, nobody knows whether it is a reworded copy.
-    unread = items.filter(~Exists(ItemAnalysis.objects.filter(item=OuterRef("pk"))))
-    return held and held.union(unread.values_list("pk", flat=True))
+    return held and held | _unindexed(bank, items)
+
+
+def _unindexed(bank: Bank, items: QuerySet[BankItem]) -> set[int]:
+    """Nobody knows yet whether these, as they now read, are reworded copies."""
+    indexed = BankIndex.objects.filter(bank=bank).values_list("digests", flat=True).first() or {}
+    return {pk for pk, now in items.values_list("pk", "digest") if indexed.get(str(pk)) != now}

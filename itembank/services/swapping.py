@@ -1,22 +1,23 @@
 """Changing one place of a form: pinning its item, swapping it, or accepting an edit."""
 
 from collections import Counter
+from collections.abc import Iterable
 
 from django.db import transaction
-from django.db.models import Case, Q, QuerySet, When
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from evenmark.errors import InputError
 from evenmark.models import User
 from evenmark.services.audit import record, register_action
-from itembank.content import folded
 from itembank.engine.assembly.replacements import replacements
 from itembank.engine.knowledge import Knowledge
-from itembank.models import BankItem, FormItem
+from itembank.models import Assembly, BankItem, FormItem, ItemVersion
 from itembank.services.assemblies import lock_assembly
 from itembank.services.blueprints import Blueprint, candidates, usable_items
 from itembank.services.categories import category_tree
+from itembank.services.items import having_words
 from itembank.services.knowledge import duplicates_of, same_knowledge
 
 PINNED = register_action(
@@ -33,7 +34,7 @@ EDIT_ACCEPTED = register_action(
     "form.edit_accepted",
     gettext_lazy("Kept the edited “%(item)s” in form %(form)s of “%(subject)s”"),
 )
-SHOWN, WEIGHED, MOST_WORDS = 8, 1000, 10
+SHOWN, WEIGHED = 8, 1000
 
 
 @transaction.atomic
@@ -50,10 +51,8 @@ def accept_edit(place: FormItem, author: User) -> None:
     place = _lock_place(place)
     if place.version == place.item.version:
         return
-    assembly, item = place.assembly, place.item_id
-    related = duplicates_of if Blueprint.unpacked(assembly.met).allow_related else same_knowledge
-    alike = related(assembly.bank, [item])[item]
-    if clash := assembly.places.filter(form=place.form, item__in=alike).first():
+    alike = _clashing(place.assembly, [place.item_id])
+    if clash := place.assembly.places.filter(form=place.form, item__in=alike).first():
         why = _("It now seems to test the same knowledge as “%(other)s”. Swap one of them.")
         raise InputError(why % {"other": clash.item})
     place.version = place.item.version
@@ -79,17 +78,28 @@ def swap_item(place: FormItem, item: int, author: User) -> None:
 
 def replacements_for(place: FormItem, words: str = "") -> list[BankItem]:
     """The few best items that could take the place, of those that have all of these words."""
-    items = place.assembly.bank.items.all()
-    for word in folded(words).split()[:MOST_WORDS]:
-        items = items.filter(search_text__contains=word)
+    items = having_words(place.assembly.bank.items.all(), words)
     return _fitting(place, items, Knowledge.from_bytes(bytes(place.assembly.knowledge)))
+
+
+def _clashing(assembly: Assembly, items: Iterable[int]) -> set[int]:
+    """The items that may not share a form with these, as they are worded now."""
+    related = duplicates_of if Blueprint.unpacked(assembly.met).allow_related else same_knowledge
+    return set().union(*related(assembly.bank, items).values())
 
 
 def _fitting(place: FormItem, items: QuerySet[BankItem], knowledge: Knowledge) -> list[BankItem]:
     assembly, bank = place.assembly, place.assembly.bank
     tree, blueprint = category_tree(bank), Blueprint.unpacked(assembly.met)
     # What was written or edited since has not been compared with the rest of the form.
-    items = (items & usable_items(bank)).exclude(versions__created_at__gt=assembly.assembled_at)
+    is_newer = Exists(
+        ItemVersion.objects.filter(item=OuterRef("pk"), created_at__gt=assembly.assembled_at)
+    )
+    staying = assembly.places.filter(form=place.form).exclude(pk=place.pk)
+    edited = bank.items.filter(is_newer, pk__in=staying.values("item"))
+    items &= usable_items(bank)
+    if edited:
+        items = items.exclude(pk__in=_clashing(assembly, [each.pk for each in edited]))
     chosen = {key for key, _count in blueprint.quotas}
 
     def quota_of(category: int | None) -> int | None:
@@ -98,8 +108,9 @@ def _fitting(place: FormItem, items: QuerySet[BankItem], knowledge: Knowledge) -
     home, category = quota_of(place.item.category_id), place.item.category_id
     within = Q(category__in=[key for key in tree.nodes if quota_of(key) == home])
     items = items.filter(within | Q(category=None) if home is None else within)
-    nearest_first = Case(When(category=category, then=0), default=1)
-    weighed = items.order_by(nearest_first, "pk").values_list("pk", flat=True)[:WEIGHED]
+    ids = items.filter(~is_newer).values_list("pk", flat=True)
+    weighed = list(ids.filter(category=category)[:WEIGHED])
+    weighed += ids.exclude(category=category)[: WEIGHED - len(weighed)]
     found = candidates(bank, bank.items.filter(pk__in=[place.item_id, *weighed]), tree)
     offers, compared = {each.id: each for each in found}, set(knowledge.ids)
     leaving = offers.pop(str(place.item_id))
@@ -108,8 +119,8 @@ def _fitting(place: FormItem, items: QuerySet[BankItem], knowledge: Knowledge) -
         forms[form - 1].append(str(item))
     known = [each for each in offers.values() if each.id in compared]
     best = replacements(leaving, place.form - 1, forms, known, blueprint.demands(tree), knowledge)
-    rows = bank.items.in_bulk(ids := [int(each.id) for each in best[:SHOWN]])
-    return [rows[pk] for pk in ids]
+    rows = bank.items.in_bulk(shown := [int(each.id) for each in best[:SHOWN]])
+    return [rows[pk] for pk in shown]
 
 
 def _lock_place(place: FormItem) -> FormItem:

@@ -67,6 +67,13 @@ def test_item_that_could_not_be_marked_is_refused(caller, bank, sent, why):
     assert why in caller.refused("create_item", bank, **{"stem": "Why?"} | sent)
 
 
+def test_false_sent_before_true_keeps_its_meaning(caller, bank):
+    choices = [{"text": "False", "credit": 1}, {"text": "True"}]
+    caller.ok("create_item", bank, stem="The sun is a planet.", type="truefalse", choices=choices)
+    made = caller.ok("create_bank_export", bank, format="gift")
+    assert "The sun is a planet.{\n\tFALSE" in caller.ok("read_bank_export_file", made).decode()
+
+
 def test_edit_keeps_what_was_not_sent_and_a_stale_one_changes_nothing(caller, bank, instructor):
     item = Item("", ItemType.ESSAY, " <p>Draw</p>\n", images=(Image("a b.png", b"dots"),), points=4)
     row = save_item(bank, None, item, 0, instructor)
@@ -108,7 +115,9 @@ def test_listing_takes_no_more_queries_for_more_items(caller, bank, django_asser
 def test_ids_of_another_bank_change_nothing(caller, bank, foreign):
     own, before = ids(caller.rows("list_items", bank)), places(bank)
     strange, category = foreign.items.first().pk, foreign.categories.first().pk
-    assert "no item" in caller.refused("change_items", bank, items=[*own, strange], category=None)
+    assert "not in this bank" in caller.refused(
+        "change_items", bank, items=[*own, strange], category=None
+    )
     assert "no such" in caller.refused("change_items", bank, items=own, category=category)
     assert "no such" in caller.refused(
         "create_item", bank, stem="?", type="essay", category=category

@@ -15,7 +15,7 @@ def test_an_instructor_closes_and_opens_items(bank, instructor):
     opened = caller.ok("open_for_practice", bank, items=[first.pk])
     assert opened == {"count": 1, "drafts": 0, "unmarkable": 0}
     assert caller.rows("list_open_items", bank) == [
-        {"item": first.pk, "offered": True, "held_back": False}
+        {"item": first.pk, "offered": True, "held_back": False, "key_looks_wrong": False}
     ]
     caller.ok("open_for_practice", bank, category=physics)
     rows = [(each["name"], each["open"]) for each in caller.rows("list_class_progress", bank)]

@@ -8,8 +8,10 @@ import pytest
 
 from itembank.content import digest_of
 from itembank.items import Choice, Image, Item, ItemType, Original
-from itembank.models import Answer, BankItem, DuplicatePair
+from itembank.models import Answer, BankIndex, BankItem, DuplicatePair
+from itembank.services.analyses import Analyses
 from itembank.services.holding import set_holding
+from itembank.services.items import save_item
 from itembank.services.offering import current_offer
 from itembank.services.opening import close_items
 from tests import factories
@@ -17,7 +19,7 @@ from tests.api.support import Caller
 from tests.drills import approve_and_open, ask, hold, number_of, open_bank, reply, student_in
 from tests.evenmark.admin.walking import all_of
 from tests.factories import text_of, url
-from tests.itembank.bank.support import edit
+from tests.itembank.bank.support import edit, latest
 
 SETTINGS = "<question><correctfeedback><text>hush well done</text></correctfeedback></question>"
 TELLING = Item(
@@ -39,6 +41,10 @@ TELLING = Item(
 )
 TYPED = replace(TELLING, type=ItemType.SHORT_ANSWER, choices=(Choice("hush", 1),))
 NUMBER = replace(TELLING, type=ItemType.NUMERICAL, choices=(Choice("7654.3", 1, "", 0.125),))
+
+
+def add_reworded_copy(row, author):
+    save_item(row.bank, None, replace(latest(row), stem=f"{row.excerpt}!"), 0, author)
 
 
 def pictures(html):
@@ -151,6 +157,7 @@ def test_copies_of_a_held_item_are_held_back_through_others_and_across_banks(
     DuplicatePair.objects.create(first=first, second=second, similarity=0.9)
     DuplicatePair.objects.create(first=second, second=third, similarity=0.9, dismissed=True)
     BankItem.objects.filter(pk=second.pk).update(state=BankItem.State.RETIRED)
+    BankIndex.objects.update(stamp="after the pairs")
     assert current_offer(bank).ids.tolist() == []
 
 
@@ -164,8 +171,8 @@ def test_a_copy_stays_held_back_when_the_exams_item_is_edited(course, instructor
 def test_a_reworded_copy_is_not_given_while_it_waits_to_be_indexed(bank, course, instructor):
     factories.run_bank_jobs()
     hold(bank.items.first())
-    copy = "Which organelle carries out photosynthesis?! {=chloroplast ~Nucleus ~Vacuole}"
-    factories.imported_bank(course, instructor, f"{copy}\n\nPower? {{=Watt}}", bank=bank)
+    add_reworded_copy(bank.items.first(), instructor)
+    factories.imported_bank(course, instructor, "Power? {=Watt}", bank=bank)
     approve_and_open(bank, instructor)
 
     def offered():
@@ -174,3 +181,20 @@ def test_a_reworded_copy_is_not_given_while_it_waits_to_be_indexed(bank, course,
     assert offered() == ["Nucleus", "Newton"]
     factories.run_bank_jobs()
     assert offered() == ["Nucleus", "Newton", "Watt"]
+
+
+def test_an_open_item_that_is_edited_into_a_copy_waits_to_be_indexed(bank, instructor):
+    factories.run_bank_jobs()
+    held, edited, other = bank.items.all()
+    hold(held)
+    edit(edited, instructor, stem=f"{held.excerpt}!", choices=latest(held).choices)
+    assert current_offer(bank).ids.tolist() == [other.pk]
+
+
+def test_a_copy_that_another_job_has_read_still_waits_for_the_index(bank, instructor):
+    factories.run_bank_jobs()
+    hold(bank.items.first())
+    add_reworded_copy(bank.items.first(), instructor)
+    approve_and_open(bank, instructor)
+    Analyses(bank, lambda now: None).save()
+    assert bank.items.last().pk in current_offer(bank).held_back
