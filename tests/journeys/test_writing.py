@@ -62,3 +62,17 @@ def test_help_waits_for_an_input_method_and_a_failure_loses_nothing(editor):
     expect(page.locator("#alike")).to_contain_text("could not be fetched")
     assert len(asked) == 1
     expect(page.get_by_label("Question")).to_have_value("細胞")
+
+
+def test_leaving_asks_first_once_something_is_typed(editor):
+    page, asked = editor, []
+    page.on("dialog", lambda dialog: asked.append(dialog.type) or dialog.dismiss())
+    page.get_by_role("link", name="Short answer").click()
+    page.get_by_label("Question").press_sequentially("Why?")
+    page.get_by_role("link", name="Essay").click(no_wait_after=True)
+    press(page, "Save")
+    expect(page.get_by_role("alert")).to_be_visible()
+    page.get_by_label("Question").click()
+    page.get_by_role("link", name="Essay").click(no_wait_after=True)
+    expect(page.get_by_label("Question")).to_have_value("Why?")
+    assert asked == ["beforeunload"] * 2

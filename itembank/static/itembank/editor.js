@@ -52,3 +52,9 @@ editor.addEventListener("offered", ({ detail: text }) => {
   (blank?.querySelector("textarea") ?? addChoice()).value = text;
   editor.dispatchEvent(new Event("input"));
 });
+
+// A page that has come back with faults holds typing that is not saved either.
+let isUnsaved = "unsaved" in editor.dataset;
+editor.addEventListener("input", () => (isUnsaved = true));
+editor.addEventListener("submit", () => (isUnsaved = false));
+addEventListener("beforeunload", (event) => isUnsaved && event.preventDefault());
