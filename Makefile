@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: setup test test-install demo lint messages lock
+.PHONY: setup test test-postgresql test-install demo lint messages lock
 
 setup: $(INSTALLED)
 	$(BIN)/python -m scoring.engine.precompile
@@ -10,6 +10,10 @@ setup: $(INSTALLED)
 
 test: setup
 	$(BIN)/python -m pytest $(PYTEST_ARGS)
+
+# The tests that use a database or a browser, on a PostgreSQL and a Redis of their own.
+test-postgresql: setup
+	$(BIN)/python -m tests.services $(BIN)/python -m pytest --database-only $(PYTEST_ARGS)
 
 # Installs the wheel, and the last commit from git, into an empty environment and uses each.
 test-install: $(INSTALLED)
