@@ -8,7 +8,7 @@ from django.db.models import Count, F, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from evenmark.admin.pages import faults_shown_on, find, page_of, posted
 from evenmark.admin.site import site
@@ -66,7 +66,7 @@ class BlueprintForm(forms.Form):
 
 class QuotaForm(forms.Form):
     count = forms.IntegerField(
-        label=gettext_lazy("Items"), min_value=0, max_value=MOST_LENGTH, required=False
+        label=pgettext_lazy("how many", "Items"), min_value=0, max_value=MOST_LENGTH, required=False
     )
 
     def __init__(self, *arguments: Any, choices: list[tuple[Any, str]], **more: Any) -> None:
