@@ -6,13 +6,14 @@ tree.append(holder.querySelector("template").content);
 // The usual layout brings a second title and a second <main>.
 const routesAlone = ({ React }) => ({
   components: {
-    RoutesAlone: ({ getComponent }) =>
+    RoutesAlone: ({ getComponent, specSelectors }) =>
       React.createElement(
         "div",
         { className: "swagger-ui" },
         React.createElement(getComponent("SvgAssets")),
         React.createElement(getComponent("errors", true)),
-        React.createElement(getComponent("operations", true)),
+        // Until the schema has come, the list would say that there are no operations.
+        specSelectors.loadingStatus() === "success" && React.createElement(getComponent("operations", true)),
       ),
   },
 });
