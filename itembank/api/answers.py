@@ -25,7 +25,7 @@ class AnswersFileSerializer(Serializer):
         "id, name or words.",
     )
     left_out = Bulk(child=Id(), default=list, help_text="Numbers of questions.")
-    in_order = Bulk(child=Id(), default=list, help_text="The items that the questions are.")
+    in_order = Bulk(child=Id(), default=list, help_text="The quiz's items. Q7 is the seventh.")
     cells = serializers.ChoiceField(
         list(Cells), required=False, help_text="What the cells hold, where that is in doubt."
     )

@@ -14,11 +14,13 @@ from evenmark.tables import Source, limits
 from itembank.content import digest_of, unpack_lightly
 from itembank.formats.results.cells import Cells, Column, Marked, Marks, read_plain_columns
 from itembank.formats.results.finding import Candidate, Finder, Found
+from itembank.formats.results.places import places_in_quiz
 from itembank.formats.results.reading import MOST_ANSWERS, read_results
 from itembank.formats.results.values import Asked, Layout, Results
 from itembank.models import Bank, BankItem, ItemVersion
 
 PLAIN = (Layout.WIDE, Layout.LONG)
+MOODLE = (Layout.MOODLE_GRADES, Layout.MOODLE_RESPONSES)
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ class AnswerChoices:
     """From a question's number in the file, from 1, to an item's id, name or some of its words."""
     left_out: frozenset[int] = frozenset()
     in_order: Sequence[int] = ()
-    """Items that the questions are, one for one."""
+    """The quiz's items. A heading such as Q7 takes the seventh, wherever its column stands."""
     cells: Cells | None = None
     blank_is_wrong: bool = False
     other_students: bool = False
@@ -139,15 +141,18 @@ class AnswerPlan:
 def plan_answers(bank: Bank, source: Source, choices: AnswerChoices) -> AnswerPlan:
     """Raises `InputError` for a file that cannot be read at all."""
     results = read_results(source, choices.encoding)
-    in_file = results.taken_at and timezone.make_aware(results.taken_at)
-    taken_at, finder = choices.taken_at or in_file, Finder(_candidates(bank))
+    taken_at, finder = choices.taken_at or results.taken_at, Finder(_candidates(bank))
+    if taken_at and timezone.is_naive(taken_at):
+        taken_at = timezone.make_aware(taken_at)
     matches = []
     questions = [each for each in results.questions if not each.is_aside or finder.names(each)]
+    order = choices.in_order
+    places = places_in_quiz(questions, len(order), choices.left_out, results.layout in MOODLE)
     for number, asked in enumerate(questions, 1):
         if choices.items.get(number):
             fits, found = finder.by_words(choices.items[number]), Found.USER
-        elif number <= len(choices.in_order):
-            fits, found = finder.by_key(choices.in_order[number - 1]), Found.ORDER
+        elif number in places:
+            fits, found = finder.by_key(order[places[number]]), Found.ORDER
         else:
             fits, found = finder.find(asked, results.layout in PLAIN)
         matches.append(match := Match(number, asked, found, sorted({each.key for each in fits})))

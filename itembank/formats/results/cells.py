@@ -1,6 +1,7 @@
 """What a question's cells mean, given its item: a score, an answer, or an option's label."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -10,7 +11,6 @@ from typing import NamedTuple
 from evenmark.errors import InputError
 from itembank.answering import CHOSEN_TYPES, can_be_marked, mark_answer
 from itembank.formats.answers import folded, label_position, labels_in, truth_of
-from itembank.formats.results.reports import unordered
 from itembank.formats.results.values import Asked, Given
 from itembank.formats.results.words import VERDICTS, is_blank, number_in
 from itembank.items import Item, ItemType
@@ -93,15 +93,20 @@ class Column:
             return answered._replace(credit=scored.credit)
         if answered or scored or not self.asked.right:
             return answered or scored
-        return Marked(float(unordered(given.text) == unordered(self.asked.right)))
+        return Marked(float(self._is_files_key(given.text)))
 
     def differs(self, given: Given, marked: Marked) -> bool:
         """Whether the file and the bank's key disagree on whether this answer is right."""
         scored = self._score(given.score)
         if scored:
             return (scored.credit == 1) != (marked.credit == 1)
-        is_files_key = unordered(given.text) == unordered(self.asked.right)
-        return bool(self.asked.right) and is_files_key and marked.credit < 1
+        return bool(self.asked.right) and self._is_files_key(given.text) and marked.credit < 1
+
+    def _is_files_key(self, text: str) -> bool:
+        """Moodle lists an answer's parts as they were shuffled, unless their order is asked for."""
+        given, right = (BETWEEN_OPTIONS[0].split(folded(each)) for each in (text, self.asked.right))
+        is_ordered = self.item.original and self.item.original.type == "ordering"
+        return given == right if is_ordered else sorted(given) == sorted(right)
 
     def _score(self, text: str) -> Marked | None:
         if folded(text) in VERDICTS:
@@ -115,12 +120,24 @@ class Column:
 
     @cached_property
     def _worth(self) -> float:
-        if self.asked.points or self.holds_shares:
-            return self.asked.points or 1.0
-        seen = {number_in(given.score or given.text) for given in self.filled} - {None}
-        highest = max(filter(None, seen), default=0)
-        is_all_or_nothing = seen <= {0, highest} and highest > self.item.points
-        return (highest if is_all_or_nothing else self.item.points) or 1.0
+        """A quiz need not weigh an item as the bank does, so all-or-nothing marks set their own."""
+        if self.asked.points:
+            return self.asked.points
+        expected, earned = 1.0 if self.holds_shares else self.item.points or 1.0, Counter[float]()
+        for given, students in self.filled.items():
+            if (points := number_in(given.score or given.text) or 0) > 0:
+                earned[points] += students
+        least = min(earned, default=expected)
+        if self._has_part_marks:
+            return max(least, expected) if len(earned) == 1 else expected
+        is_full = expected not in earned and earned[least] >= READABLE * earned.total()
+        return least if is_full else expected
+
+    @property
+    def _has_part_marks(self) -> bool:
+        """Whoever marks a typed answer may give it some of its points."""
+        is_single = self.item.type in CHOSEN_TYPES and not self.item.multiple
+        return not is_single or any(0 < each.credit < 1 for each in self.item.choices)
 
     def _answer(self, text: str, kind: Cells) -> Marked | None:
         if not can_be_marked(self.item):
@@ -175,8 +192,10 @@ def read_plain_columns(
     """
     numbers = [number_in(g.score or g.text) or 0 for each in columns for g in each.filled]
     columns = [replace(each, holds_shares=max(numbers, default=0) <= 1) for each in columns]
-    found = [_likely(each, each.readings(_kinds(each))) for each in columns]
+    fits = [(each, each.readings(_kinds(each))) for each in columns]
     # Anything at all passes for a typed answer, so that reading shows nothing of the table.
+    has_choices = any(c.item.type in CHOSEN_TYPES and r and Cells.SCORES not in r for c, r in fits)
+    found = [_likely(column, readings, has_choices) for column, readings in fits]
     pairs = zip(columns, found, strict=True)
     clear = [
         kind
@@ -204,7 +223,9 @@ def _kinds(column: Column) -> list[Cells]:
     return [Cells.ANSWERS, Cells.LABELS] if has_scores else list(Cells)
 
 
-def _likely(column: Column, readings: dict[Cells, Marks]) -> dict[Cells, Marks]:
+def _likely(
+    column: Column, readings: dict[Cells, Marks], among_choices: bool
+) -> dict[Cells, Marks]:
     """Without the readings that fit only by chance, or that change nothing."""
     if any(given.score for given in column.filled):
         # Every cell has its score to fall back on, so go by how many answers were understood.
@@ -213,7 +234,8 @@ def _likely(column: Column, readings: dict[Cells, Marks]) -> dict[Cells, Marks]:
     elif Cells.SCORES in readings:
         typed = [each for each in readings.get(Cells.ANSWERS, {}).values() if each.typed]
         has_zero = any(number_in(given.text) == 0 for given in column.filled)
-        if (typed and not any(each.credit for each in typed)) or (has_zero and column.holds_shares):
+        is_ones_and_zeros = has_zero and column.holds_shares and not among_choices
+        if is_ones_and_zeros or (typed and not any(each.credit for each in typed)):
             return {Cells.SCORES: readings[Cells.SCORES]}
     same = all(each == next(iter(readings.values())) for each in readings.values())
     return dict(list(readings.items())[:1]) if same else readings

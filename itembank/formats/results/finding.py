@@ -11,6 +11,7 @@ from functools import cached_property
 from itembank.formats.answers import folded
 from itembank.formats.results.cells import READABLE, Cells, Column, loosely
 from itembank.formats.results.values import Asked
+from itembank.formats.results.words import is_blank
 from itembank.items import Item, ItemType
 from itembank.markup import plain_text
 
@@ -105,7 +106,8 @@ class Finder:
         # Moodle follows a question with a colon and its options.
         colons = [each.start() for each in re.finditer(": ", asked.text)][:MOST_COLONS]
         for text in [asked.heading, asked.text, *(asked.text[:end] for end in reversed(colons))]:
-            if found := self._stems.get(loosely(text)):
+            found = self._stems.get(loosely(text), [])
+            if found := [each for each in found if has_names or not _is_another(each, asked)]:
                 return _narrowed(found, asked), Found.TEXT
         return self._by_options(asked), Found.OPTIONS
 
@@ -128,11 +130,18 @@ def _is_telling(text: str) -> bool:
     )
 
 
-def _has_the_answers(candidate: Candidate, asked: Asked) -> bool:
+def _is_another(candidate: Candidate, asked: Asked) -> bool:
+    """Whether a report shows that its question, for all its wording, had other options."""
+    given = {each.text for each in asked.values if not is_blank(each.text)}
+    can_tell = len(given) > 1 and bool(candidate.options) and all(candidate.options)
+    return can_tell and not _has_the_answers(candidate, asked, 0.5)
+
+
+def _has_the_answers(candidate: Candidate, asked: Asked, share: float = READABLE) -> bool:
     column = Column(asked, candidate.item)
     marks = column.readings([Cells.ANSWERS]).get(Cells.ANSWERS, {})
     understood = sum(column.filled[given] for given, marked in marks.items() if marked.chosen)
-    return understood >= READABLE * sum(column.filled.values())
+    return understood >= share * sum(n for given, n in column.filled.items() if given.text)
 
 
 def _narrowed(found: list[Candidate], asked: Asked) -> list[Candidate]:

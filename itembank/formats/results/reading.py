@@ -64,7 +64,7 @@ def _long(grid: Grid) -> Results | None:
     sheet = grid.sheet
     about = [at for at in range(len(grid.headings)) if at not in (*items, *texts, *scores, *maxima)]
     keep = ~sheet.columns(items[0]).blank() & ~grid.says(about, words.SUMMARIES)
-    sittings = Sittings(grid, keep, about)
+    sittings = Sittings(grid, keep, about, is_long=True)
     if not all(sittings.students[row] for row in sittings.kept):
         why = _(
             "%(name)s has a row for each answer, but not every row says whose it is. "
@@ -76,12 +76,17 @@ def _long(grid: Grid) -> Results | None:
         by_item[sheet.texts[code]].append(row)
     _check_size(sheet.place, len(by_item))
     questions = []
+    worths = list(map(number_in, grid.cells(maxima[0]))) if maxima else [None] * len(sheet)
     for name, own in by_item.items():
-        rows = sittings.first_of(np.array(own))
-        text, score = (sheet.codes[rows, each[0]] if each else 0 for each in (texts, scores))
-        points = number_in(sheet.row(rows[0])[maxima[0]]) if maxima else None
-        asked = Asked.of(sheet, name, name, rows, text, score, points)
-        questions.append(replace(asked, is_aside=words.word(name) in ASIDES))
+        # Two quizzes may give one item different points.
+        by_worth = defaultdict(list)
+        for row in sittings.first_of(np.array(own)).tolist():
+            by_worth[worths[row]].append(row)
+        _check_size(sheet.place, len(questions) + len(by_worth))
+        for points, rows in by_worth.items():
+            text, score = (sheet.codes[rows, each[0]] if each else 0 for each in (texts, scores))
+            asked = Asked.of(sheet, name, name, np.array(rows), text, score, points)
+            questions.append(replace(asked, is_aside=words.word(name) in ASIDES))
     return sittings.results(Layout.LONG, questions, sum(len(each.rows) for each in questions))
 
 
@@ -104,6 +109,7 @@ def _wide(grid: Grid) -> Results:
     asides = [at for at, each in enumerate(grid.words) if each in ASIDES]
     keep &= sheet.codes[:, columns or asides].any(1)
     sittings = Sittings(grid, keep, about, otherwise)
+    sittings.tell_apart_by(grid.named(words.NAMES + words.CLASSES))
     rows, questions = sittings.firsts, []
     for at in sorted(columns + asides):
         heading = grid.headings[at]

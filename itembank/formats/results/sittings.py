@@ -44,10 +44,15 @@ class Sittings:
     """The students of the rows that `keep` marks, told by the columns in `about`."""
 
     def __init__(
-        self, grid: Grid, keep: Booleans, about: Sequence[int], otherwise: Sequence[int] = ()
+        self,
+        grid: Grid,
+        keep: Booleans,
+        about: Sequence[int],
+        otherwise: Sequence[int] = (),
+        is_long: bool = False,
     ) -> None:
         self.grid, self.kept = grid, np.flatnonzero(keep)
-        self.columns = self._telling_columns(about) or list(otherwise)
+        self.columns = self._telling_columns(about, is_long) or list(otherwise)
         cells = zip(*map(grid.cells, self.columns), strict=True)
         self.students = [folded(" ".join(each)) for each in cells] or [""] * len(grid.sheet)
         self.times = self._times(about)
@@ -58,20 +63,37 @@ class Sittings:
         elif self.times:
             self.kept = np.array(sorted(self.times, key=self.times.__getitem__), np.int64)
 
-    def _telling_columns(self, about: Sequence[int]) -> list[int]:
+    def _telling_columns(self, about: Sequence[int], is_long: bool) -> list[int]:
         """The best of those that are filled in most often."""
         codes = self.grid.sheet.codes[self.kept]
         addresses = [at for at in about if self.grid.sheet.columns(at).where(_is_address).any()]
         ids = [[at] for at in (*addresses, *self.grid.named(words.IDENTITIES)) if at in about]
         names = sorted(at for at in self.grid.named(words.NAMES) if at in about)
-        return max([*ids, names], key=lambda each: int(codes[:, each].any(1).sum()))
+
+        def merit(columns: list[int]) -> tuple[int, bool]:
+            """One value is the quiz's or the teacher's; one for each answer, the row's number."""
+            distinct = max((len(np.unique(codes[:, at])) for at in columns), default=0)
+            is_plausible = distinct > 1 and not (is_long and distinct == len(codes))
+            return int(codes[:, columns].any(1).sum()), is_plausible
+
+        return max([*ids, names], key=merit)
+
+    def tell_apart_by(self, columns: Sequence[int]) -> None:
+        """Numbers start again in each class, and names recur. The first to bear one keeps it."""
+        first: dict[str, str] = {}
+        cells = [self.grid.cells(at) for at in columns if at not in self.columns]
+        for row in self.kept.tolist():
+            who, more = self.students[row], word(" ".join(each[row] for each in cells))
+            if who and more and not _is_address(who) and first.setdefault(who, more) != more:
+                self.students[row] = f"{who} {more}"
 
     def _times(self, about: Sequence[int]) -> dict[int, datetime]:
         for column in about if len(self.kept) else ():
             if words.time_in(self.grid.sheet.row(self.kept[0])[column]):
                 cells = self.grid.cells(column)
                 times = {row: at for row in self.kept.tolist() if (at := words.time_in(cells[row]))}
-                return times if len(times) == len(self.kept) else {}
+                kinds = {each.tzinfo is None for each in times.values()}
+                return times if len(times) == len(self.kept) and len(kinds) == 1 else {}
         return {}
 
     def first_of(self, rows: Integers) -> Integers:

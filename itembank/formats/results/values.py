@@ -86,6 +86,6 @@ class Results:
     known_by: str = ""
     """The heading of the column that tells students apart."""
     taken_at: datetime | None = None
-    """When the first attempt began, by the clock of whoever downloaded the file."""
+    """When the first attempt began. With no zone, by the clock of whoever downloaded the file."""
     later_attempts: int = 0
     unfinished: int = 0

@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from datetime import datetime
+from datetime import datetime, timedelta, timezone
 
 from itembank.formats.answers import folded
 
@@ -36,9 +36,10 @@ SUMMARIES = _words(
     """total totals sum average mean overallaverage groupaverage percent percentcorrect sd 合計 計
     合計点 平均 平均点 全平均 全体平均 グループ平均 正答率"""
 )
-CONTEXT = _words(
-    """no class section group date time timestamp submitted state status notes comment 番号 出席番号
-    クラス 組 日付 日時 タイムスタンプ 備考"""
+CLASSES = _words("class section クラス 組")
+CONTEXT = CLASSES + _words(
+    """no group date time timestamp submitted state status notes comment 番号 出席番号 日付 日時
+    タイムスタンプ 備考"""
 )
 VERDICTS = {
     **dict.fromkeys(_words("right correct ok yes y true t o ○ ◯ 〇 ◎ ✓ ✔ 正 正解 正答"), 1.0),
@@ -54,6 +55,9 @@ _DATES = [
     re.compile(r"(?P<month>[a-z]{3})[a-z]* (?P<day>\d\d?),? (?P<year>\d{4})"),
 ]
 CLOCK = re.compile(r"(\d\d?):(\d\d)(?::\d\d)? ?([ap]m)?")
+_ZONE = re.compile(r"(?:\.\d+)? ?(?:(?:utc|gmt)?([-+])(\d\d):?(\d\d)|utc|gmt|z)")
+_YEARS = range(1970, 3000)
+"""Systems write the year 1 or 9999 for no date."""
 
 
 def is_blank(text: str) -> bool:
@@ -70,10 +74,18 @@ def time_in(text: str) -> datetime | None:
     """A date and time as Moodle and Canvas write them. None for 01/02/2025, which is in doubt."""
     text = folded(text[:60])
     date, clock = next(filter(None, (d.search(text) for d in _DATES)), None), CLOCK.search(text)
-    if date and clock:
+    if date and clock and int(date["year"]) in _YEARS:
         hour = int(clock[1]) % 12 + 12 * (clock[3] == "pm") if clock[3] else int(clock[1])
         with suppress(ValueError):
             month = date["month"]
             number = int(month) if month.isdecimal() else _MONTHS.index(month) + 1
-            return datetime(int(date["year"]), number, int(date["day"]), hour, int(clock[2]))
+            time = datetime(int(date["year"]), number, int(date["day"]), hour, int(clock[2]))
+            return time.replace(tzinfo=_zone_in(text[clock.end() :]))
     return None
+
+
+def _zone_in(text: str) -> timezone | None:
+    if not (found := _ZONE.fullmatch(text)):
+        return None
+    ahead = timedelta(hours=int(found[2] or 0), minutes=int(found[3] or 0))
+    return timezone(-ahead if found[1] == "-" else ahead)
