@@ -5,6 +5,8 @@ from enum import StrEnum
 
 IMAGE_FOLDER = "images/"
 """An item's HTML refers to its own files as this, then the percent-encoded name."""
+NOTICE_TYPES = ("description", "random", "text", "text_only_question")
+"""The formats' names for what stands among questions, but asks nothing."""
 
 
 class ItemType(StrEnum):
@@ -68,6 +70,11 @@ class Item:
     extra: dict[str, str] = field(default_factory=dict)
     """Further columns of a table, by heading."""
     original: Original | None = None
+
+    @property
+    def is_notice(self) -> bool:
+        kind = self.original.type if self.original else ""
+        return self.type is ItemType.OTHER and kind in NOTICE_TYPES
 
 
 @dataclass(frozen=True)

@@ -102,7 +102,8 @@ def run(command_line: Sequence[str]) -> int:
 
 def _assemble(arguments: Namespace, out: OutputFolder) -> None:
     items, questions, notes = read_questions(arguments)
-    ids = [question.id for question in questions]
+    questions = [each for each, item in zip(questions, items, strict=True) if not item.is_notice]
+    items, ids = tuple(item for item in items if not item.is_notice), [q.id for q in questions]
     parameters, more = read_parameters(arguments, items, ids)
     candidates = [Candidate(q.id, q.path, parameters.get(at)) for at, q in enumerate(questions)]
     demands = Demands(

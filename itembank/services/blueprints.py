@@ -6,11 +6,12 @@ from dataclasses import asdict, dataclass, field, replace
 from functools import cache
 from typing import Any, Self
 
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.utils.translation import gettext as _
 
 from evenmark.errors import InputError
 from itembank.engine.assembly.demands import Candidate, Demands
+from itembank.items import NOTICE_TYPES, ItemType
 from itembank.models import Bank, BankItem, ItemStatistics
 from itembank.outline import Outline
 from itembank.services.parameters import item_parameters
@@ -58,13 +59,20 @@ class Blueprint:
 
 
 def usable_items(bank: Bank) -> QuerySet[BankItem]:
-    return bank.items.filter(state=BankItem.State.APPROVED)
+    """Those that are approved, and ask something."""
+    approved = bank.items.filter(state=BankItem.State.APPROVED)
+    notices = approved.filter(
+        type=ItemType.OTHER,
+        versions__number=F("version"),
+        versions__content__original__type__in=NOTICE_TYPES,
+    )
+    return approved.exclude(pk__in=notices.values("pk"))
 
 
 def candidates(bank: Bank, items: QuerySet[BankItem], tree: Outline) -> list[Candidate]:
     """Named by the items' own keys."""
-    parameters = item_parameters(bank)
-    miskeyed = ItemStatistics.objects.filter(item__bank=bank, key_looks_wrong=True)
+    parameters = item_parameters(bank, items)
+    miskeyed = ItemStatistics.objects.filter(item__in=items, key_looks_wrong=True)
     doubtful, path_of = set(miskeyed.values_list("item", flat=True)), cache(tree.path)
     return [
         Candidate(

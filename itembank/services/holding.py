@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy
 from evenmark.errors import InputError
 from evenmark.models import Job, User
 from evenmark.services.audit import record, register_action
-from itembank.models import Assembly, Bank, BankItem, DuplicatePair
+from itembank.models import Assembly, Bank, BankItem, DuplicatePair, FormItem
 from itembank.services.banks import lock_bank
 
 RELEASED = register_action(
@@ -24,11 +24,12 @@ def held_items(bank: Bank) -> QuerySet[BankItem]:
 
     That is their duplicates in the bank, and their exact copies in any bank of the course.
     """
-    placed = BankItem.objects.filter(
-        bank__course=bank.course_id, form_places__assembly__holds_items=True
+    placed = FormItem.objects.filter(
+        assembly__bank__course=bank.course_id, assembly__holds_items=True
     )
-    exact = bank.items.filter(digest__in=placed.values("digest")).values("pk")
-    return bank.items.filter(
+    exact = bank.items.filter(digest__in=placed.values("item__digest")).values("pk")
+    # A pair never spans banks, and naming the bank again would have every item of it looked at.
+    return BankItem.objects.filter(
         Q(pk__in=exact)
         | Q(pk__in=DuplicatePair.objects.filter(first__in=exact).values("second"))
         | Q(pk__in=DuplicatePair.objects.filter(second__in=exact).values("first"))

@@ -3,19 +3,29 @@
 from collections.abc import Iterable
 from typing import Any
 
-from itembank.models import Bank, ItemStatistics
+from django.db.models import QuerySet
+
+from itembank.models import Bank, BankItem, ItemStatistics
 from itembank.response import Parameters
 from itembank.services.estimates import estimated_parameters
 
 
-def item_parameters(bank: Bank) -> dict[int, Parameters]:
+def item_parameters(bank: Bank, among: QuerySet[BankItem] | None = None) -> dict[int, Parameters]:
     """By item id. An item of which nothing is known, and nothing can be estimated, is left out."""
-    return {**estimated_parameters(bank), **calibrated_parameters(bank)}
+    estimated = estimated_parameters(bank)
+    if among is not None:
+        ids = among.values_list("pk", flat=True)
+        estimated = {pk: estimated[pk] for pk in ids if pk in estimated}
+    return {**estimated, **calibrated_parameters(bank, among)}
 
 
-def calibrated_parameters(bank: Bank) -> dict[int, Parameters]:
+def calibrated_parameters(
+    bank: Bank, among: QuerySet[BankItem] | None = None
+) -> dict[int, Parameters]:
     """Only those that rest on enough answers, under a key that does not look wrong."""
-    usable = ItemStatistics.objects.usable().filter(item__bank=bank)
+    usable = ItemStatistics.objects.usable().filter(
+        item__in=bank.items.all() if among is None else among
+    )
     rows: Iterable[Any] = usable.values_list(
         "item", "difficulty", "discrimination", "difficulty_sd"
     )

@@ -109,9 +109,10 @@ def swap(request: HttpRequest, formitem_id: int) -> HttpResponse:
 
 def _described(item: BankItem, candidate: Candidate) -> dict[str, object]:
     [alone] = measure_forms([[candidate]])
+    share = None if candidate.doubtful else alone.expected_score
     return {
         "item": item,
         "category": SEPARATOR.join(candidate.path),
-        "percent": None if alone.expected_score is None else round(100 * alone.expected_score),
+        "percent": None if share is None else round(100 * share),
         "is_predicted": alone.predicted,
     }

@@ -50,6 +50,15 @@ class Cells:
         top = self.paths[cell]
         return [at for at, path in enumerate(self.paths) if path[: len(top)] == top]
 
+    def around(self, cell: int) -> int:
+        """The cell of the nearest chosen category above this one, which is not the first."""
+        path = self.paths[cell]
+        return max(at for at, top in enumerate(self.paths[:cell]) if path[: len(top)] == top)
+
+    def totals(self, counts: Integers) -> Integers:
+        """Each cell's count with those of the cells inside it, as a quota is given."""
+        return np.array([counts[self.inside(cell)].sum() for cell in range(len(self.paths))])
+
 
 @dataclass(frozen=True)
 class Bands:

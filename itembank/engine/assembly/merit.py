@@ -15,7 +15,8 @@ STUDENTS = np.exp(-(ABILITIES**2) / 2) / np.exp(-(ABILITIES**2) / 2).sum()
 """The share of a class at each ability."""
 MATCHED = np.searchsorted(ABILITIES, [-1, 0, 1])
 """Forms are matched for a weak, a middling and a strong student."""
-DOUBTFUL_WORTH = -20.0
+DOUBTFUL_WORTH = -70.0
+"""Worse than straying from every band, though not so bad as an item that forms share."""
 SCORE_MATCH = 4.0
 """How much more a gap of one right answer weighs than a gap of one item's information."""
 

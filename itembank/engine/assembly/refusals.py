@@ -44,34 +44,52 @@ def check_counts(candidates: Sequence[Candidate], demands: Demands) -> None:
 
 
 def shortages(cells: Cells, sizes: Integers, forms: int) -> list[str]:
-    """Two sentences on each cell that has too few items for so many forms that share none."""
-    faults = []
-    for cell in np.flatnonzero(forms * cells.counts > sizes).tolist():
-        size, count, inside = int(sizes[cell]), int(cells.counts[cell]), cells.inside(cell)
-        values = {"place": _place(cells, cell), "size": size, "forms": forms, "count": count}
-        values |= {"needed": forms * count, "name": SEPARATOR.join(cells.paths[cell])}
-        values["most"] = most = int(np.minimum(cells.counts, sizes // forms)[inside].sum())
-        if forms > 1:
-            cause = ngettext(
-                "There is %(size)d usable item in %(place)s, and %(forms)d forms of %(count)d "
-                "need %(needed)d.",
-                "There are %(size)d usable items in %(place)s, and %(forms)d forms of %(count)d "
-                "need %(needed)d.",
-                size,
-            )
-        else:
-            cause = ngettext(
-                "There is %(size)d usable item in %(place)s, and a form needs %(count)d.",
-                "There are %(size)d usable items in %(place)s, and a form needs %(count)d.",
-                size,
-            )
-        remedies = [_ask_for(cells, cell, most)] if cell or most else []
-        if len(inside) > 1:
-            remedies.append(_("Or take more from the categories that you chose."))
-        if size >= count:
-            remedies.append(_("Or let forms share items.") if remedies else _("Let them share."))
-        faults.append(paragraph([cause % values, *remedies]))
-    return faults
+    """Sentences on the cells that have too few items for so many forms that share none."""
+    short, room = np.flatnonzero(forms * cells.counts > sizes).tolist(), sizes // forms
+    if not short:
+        return []
+    asked, can_share = cells.totals(cells.counts), bool((cells.counts <= sizes).all())
+    # What an inner category cannot give falls to the one around it, which may have no room.
+    most = asked.copy()
+    for cell in reversed(range(len(most))):
+        inner = [at for at in cells.inside(cell)[1:] if cells.around(at) == cell]
+        most[cell] = min(asked[cell], room[cell] + most[inner].sum())
+    if not most[0] and forms > 1:
+        return [
+            *([_shortage(cells, cell, sizes, forms) for cell in short] if can_share else []),
+            *shortages(cells, sizes, 1),
+            _("Let them share."),
+        ]
+    remedies = [
+        _ask_for(cells, at, int(most[at]))
+        for at in np.flatnonzero(most < asked).tolist()
+        if at or most[0]
+    ]
+    if any(room[at] > cells.counts[at] for cell in short for at in cells.inside(cell)):
+        remedies.append(_("Or take more from the categories that you chose."))
+    if can_share:
+        remedies.append(_("Or let forms share items."))
+    return [*(_shortage(cells, cell, sizes, forms) for cell in short), *remedies]
+
+
+def _shortage(cells: Cells, cell: int, sizes: Integers, forms: int) -> str:
+    size, count = int(sizes[cell]), int(cells.counts[cell])
+    if forms > 1:
+        cause = ngettext(
+            "There is %(size)d usable item in %(place)s, and %(forms)d forms of %(count)d "
+            "need %(needed)d.",
+            "There are %(size)d usable items in %(place)s, and %(forms)d forms of %(count)d "
+            "need %(needed)d.",
+            size,
+        )
+    else:
+        cause = ngettext(
+            "There is %(size)d usable item in %(place)s, and a form needs %(count)d.",
+            "There are %(size)d usable items in %(place)s, and a form needs %(count)d.",
+            size,
+        )
+    values = {"place": _place(cells, cell), "size": size, "forms": forms, "count": count}
+    return cause % {**values, "needed": forms * count}
 
 
 def check_pins(problem: Problem) -> None:
@@ -98,17 +116,27 @@ def too_alike(problem: Problem, shortfalls: Integers | None, for_sharing: bool) 
     else:
         sentences = [_("Too few of the items differ in what they test to fill a form.")]
     if shortfalls is not None and (kept := cells.counts - shortfalls).any():
-        changed = [at for at in range(len(kept)) if shortfalls[cells.inside(at)].any()]
-        sentences += [_ask_for(cells, at, int(kept[cells.inside(at)].sum())) for at in changed]
+        changed, totals = np.flatnonzero(cells.totals(shortfalls)).tolist(), cells.totals(kept)
+        sentences += [_ask_for(cells, at, int(totals[at])) for at in changed]
     else:
         sentences.append(_("Ask for shorter forms."))
     if for_sharing:
         sentences.append(_("Or let forms share items."))
-    elif not problem.demands.allow_related:
+    elif not problem.demands.allow_related and _has_enough_originals(problem):
         sentences.append(_("Or allow items on the same knowledge in one form."))
     if problem.pinned.any():
         sentences.append(_("Unpinning items may help too."))
     return Impossible(paragraph(sentences))
+
+
+def _has_enough_originals(problem: Problem) -> bool:
+    """Where duplicates are what is wrong, allowing like items would not help."""
+    cells, copies = problem.cells, problem.knowledge.copies
+    return all(
+        len(np.unique(copies[np.isin(cells.of_item, part)])) >= cells.counts[part].sum()
+        for cell in range(len(cells.paths))
+        for part in ([cell], cells.inside(cell))
+    )
 
 
 def _ask_for(cells: Cells, cell: int, count: int) -> str:
@@ -119,7 +147,7 @@ def _ask_for(cells: Cells, cell: int, count: int) -> str:
 
 
 def _overbooked(cells: Cells, cell: int) -> str:
-    asked = int(cells.counts[cells.inside(cell)].sum())
+    asked = int(cells.totals(cells.counts)[cell])
     values = {"asked": asked, "sum": asked - cells.counts[cell]}
     if cell:
         why = _(

@@ -100,3 +100,9 @@ def test_time_running_out_has_a_status_of_its_own(assemble, monkeypatch, capsys)
     monkeypatch.setattr(Clock, "left", lambda _clock: 0)
     assert assemble("--forms 2 --length 3") == 3
     assert "though there may be some" in capsys.readouterr().err
+
+
+def test_text_that_asks_nothing_is_never_picked(assemble, tmp_path):
+    text = "Answer all of these.\n\nWhich river? {=Nile}"
+    assert [assemble(f"--forms 1 --length {n}", text) for n in (2, 1)] == [2, 0]
+    assert [row["item"] for row in rows(tmp_path)] == ["#2"]

@@ -144,6 +144,16 @@ NETWORKS = plain(14, "Networks") + plain(40, "Other")
             "Ask for a length of 16. Or take more from the categories that you chose.",
         ),
         (
+            Demands(1, 56, {("Networks",): 16, ("Other",): 40}),
+            "There are 14 usable items in “Networks”, and a form needs 16. "
+            "Ask for a length of 54. Ask for 14 from “Networks”.",
+        ),
+        (
+            Demands(20, 1, {("Other",): 0}, share=False),
+            "There are 14 usable items in the rest of the bank, and 20 forms of 1 need 20. "
+            "Let them share.",
+        ),
+        (
             Demands(1, 5, {("Networks",): 4, ("Other",): 3}),
             "The categories add up to 7 items, but a form has only 5. "
             "Ask for a length of 7, or for fewer from them.",
@@ -168,6 +178,19 @@ NETWORKS = plain(14, "Networks") + plain(40, "Other")
 def test_refusal_says_what_to_relax(demands, message):
     same = combinations([f"Networks{at}" for at in range(5)], 2)
     assert refusal(NETWORKS, demands, same=same) == message
+
+
+def test_allowing_related_items_is_not_advised_where_duplicates_are_the_cause():
+    assert refusal(plain(3), Demands(1, 3), duplicates=["01"]).endswith("Ask for a length of 2.")
+
+
+def test_doubtful_key_is_not_taken_to_give_its_category_a_share():
+    paths = [(top, middle, low) for top in "AB" for middle in "xy" for low in "pq"]
+    items = [
+        Candidate(f"{at}.{n}", p, None, p[0] == "A") for at, p in enumerate(paths) for n in range(8)
+    ]
+    [form] = picked(items, Demands(1, 8)).items
+    assert [each.id for each in items if each.doubtful and each.id in form] == []
 
 
 def test_related_items_can_be_allowed_but_duplicates_cannot():

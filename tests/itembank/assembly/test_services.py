@@ -170,3 +170,18 @@ def test_copies_of_a_held_item_are_held_within_the_course(course, instructor):
     DuplicatePair.objects.update(dismissed=True)
     held = [[item.answer for item in held_items(each)] for each in (bank, drill, elsewhere)]
     assert held == [["pancreas", "pancreas"], ["pancreas"], []]
+
+
+def test_text_that_asks_nothing_is_never_picked(course, instructor):
+    bank = approved_bank(course, instructor, "Answer all of these.\n\nWhich river? {=Nile}")
+    with pytest.raises(InputError, match="There is 1 usable item in the bank"):
+        assembled(bank, instructor, forms=1, length=2)
+
+
+def test_replacement_never_repeats_an_item_that_was_edited_in_the_form(midterm, instructor):
+    place, other, *_ = midterm.places.all()
+    best = replacements_for(place)[0]
+    edit(other.item, instructor, stem=best.excerpt, choices=latest(best).choices)
+    run_bank_jobs()
+    with pytest.raises(InputError, match="cannot take this place"):
+        swap_item(place, best.pk, instructor)
