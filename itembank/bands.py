@@ -62,6 +62,8 @@ def favourite_of_the_strong(bands: Bands) -> str:
         (each["students"][-1], each["is_keyed"], each["text"]) for each in bands["options"]
     ]
     keyed = max((count for count, is_keyed, _text in strongest if is_keyed), default=0)
+    # Right answers may be typed in many ways, of which each alone is rare.
+    keyed = max(keyed, bands["right"][-1] - (bands["students"][-1] - bands["known"][-1]))
     count, _is_keyed, text = max(strongest, default=(0, False, ""))
     # By a sign test, at two standard errors.
     return text if count - keyed > 2 * (count + keyed) ** 0.5 else ""

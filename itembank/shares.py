@@ -15,7 +15,7 @@ HEADING = re.compile(
     r"(p|prop(ortion)?|share|percent(age)?|pct|fraction|%)(correct|right)|correct(rate|ratio)"
     r"|facility(index)?|正答率|正解率|通過率"
 )
-VALUE = re.compile(r"([0-9]{1,3}(?:[.,][0-9]+)?|[.,][0-9]+) ?(%?)")
+VALUE = re.compile(r"\+?((?:[0-9]{1,3}(?:[.,][0-9]*)?|[.,][0-9]+)(?:e[-+]?[0-9]{1,2})?) ?(%?)")
 USUAL_DISCRIMINATION = 1.0
 LOGISTIC_SD = 1.7
 """The logistic curve is close to the normal one with this spread."""

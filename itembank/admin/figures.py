@@ -55,21 +55,16 @@ def described(figures: ItemStatistics) -> dict[str, Any]:
         "sentence": SENTENCES[Finding(figures.finding)],
         "is_rough": figures.is_usable and figures.answers < ROUGH_BELOW,
         "chart": _chart(figures),
-        "options": _options(figures.bands) if _has_thirds(figures) else [],
+        "options": _options(figures.thirds) if figures.thirds else [],
     }
 
 
-def _has_thirds(figures: ItemStatistics) -> bool:
-    """With fewer, a third would be a student or two, whom their teacher could tell."""
-    return bool(figures.bands) and (figures.is_usable or figures.key_looks_wrong)
-
-
 def _chart(figures: ItemStatistics) -> Plot | None:
-    if not _has_thirds(figures):
+    if not figures.thirds:
         return None
     x = Axis(_("Ability (0 is the average student)"), (-3, -2, -1, 0, 1, 2, 3))
     y = Axis(_("Right answers (%)"), (0, 25, 50, 75, 100))
-    bands: Bands = figures.bands
+    bands: Bands = figures.thirds
     shares = 100 * np.array(bands["right"]) / bands["students"]
     layers = [dots(x, y, np.array(bands["ability"]), shares, "warm", crowded=False)]
     said = _("The dots are the weakest, middle and strongest thirds of those who answered.")

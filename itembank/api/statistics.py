@@ -47,7 +47,7 @@ class ThirdsSerializer(Serializer):
 
 
 class ItemStatisticsDetailSerializer(ItemStatisticsSerializer):
-    thirds = ThirdsSerializer(source="bands")
+    thirds = ThirdsSerializer(help_text="Empty while there are too few answers.")
 
     class Meta(ItemStatisticsSerializer.Meta):
         fields = [*ItemStatisticsSerializer.Meta.fields, "thirds"]

@@ -1,6 +1,6 @@
 """Students' answers, and what they show of the items."""
 
-from typing import Self
+from typing import Any, Self
 
 from django.db import models
 from django.urls import reverse
@@ -152,6 +152,15 @@ class ItemStatistics(CourseRow):
     @property
     def is_usable(self) -> bool:
         return self.answers >= ENOUGH_ANSWERS and not self.key_looks_wrong
+
+    @property
+    def says_enough(self) -> bool:
+        return self.is_usable or self.key_looks_wrong
+
+    @property
+    def thirds(self) -> Any:
+        """With few answers a third would be a student or two, whom their teacher could tell."""
+        return self.bands if self.says_enough else {}
 
 
 class ItemRuling(CourseRow):

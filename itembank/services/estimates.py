@@ -77,13 +77,13 @@ def estimate_of(bank: Bank, item: Item, own: BankItem | None) -> Estimate | None
     """For an item as it is now worded and filed. `own` is its row, if it has one.
 
     There is none until it has its answers, nor if its difficulty is known: the model has learnt
-    from it, and would only tell it back.
+    from it, and would only tell it back. Nor while its key looks wrong, as its answers say more.
     """
     stored = _stored(bank)
     if stored.model is None or not _is_answerable(item):
         return None
-    calibrated = ItemStatistics.objects.usable()
-    if own and (own.pk in stored.imported or calibrated.filter(item=own).exists()):
+    figures = own and ItemStatistics.objects.defer("bands").filter(item=own).first()
+    if (own and own.pk in stored.imported) or (figures and figures.says_enough):
         return None
     found = stored.model.estimate([Described(analyse_draft(item), item.path)])
     share, low, high = (float(each[0]) for each in (found.share, found.low, found.high))

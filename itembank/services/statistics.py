@@ -16,7 +16,7 @@ from itembank.carrying import is_right
 from itembank.formats.answers import folded
 from itembank.formats.results.cells import Marked
 from itembank.models import Answer, Bank, Calibration, ItemStatistics
-from itembank.models.statistics import Finding
+from itembank.models.statistics import ENOUGH_ANSWERS, Finding
 from itembank.services.banks import in_use, lock_bank
 from itembank.services.categories import category_tree
 from itembank.services.counting import History, answered, counted_answers, histories
@@ -90,8 +90,10 @@ def statistics_rows(
 ) -> list[ItemStatistics]:
     """Unsaved. `ability` is each answer's student's, as their other answers show it."""
     rows, start = [], 0
+    has_others = np.bincount(answers.student)[answers.student] > 1
     for (pk, history, given), found in zip(answers.items, figures, strict=True):
         own, item = slice(start, start := start + len(given)), history.latest
+        compared = int(has_others[own].sum())
         is_named = found.curve is None and found.likelier >= 0
         rows.append(
             row := ItemStatistics(
@@ -105,21 +107,22 @@ def statistics_rows(
                 **found.curve or {},
             )
         )
-        if row.is_usable and not history.key_is_right:
+        if row.is_usable and compared >= ENOUGH_ANSWERS and not history.key_is_right:
             row.likelier = favourite_of_the_strong(row.bands)
-        row.finding = _finding(row, found.seems_flat)
+        row.finding = _finding(row, found.seems_flat, compared)
     return rows
 
 
-def _finding(row: ItemStatistics, seems_flat: bool) -> Finding:
+def _finding(row: ItemStatistics, seems_flat: bool, compared: int) -> Finding:
+    """`compared` students answered another item too. Only they can be told strong or weak."""
     if row.discrimination is None:
         return Finding.WRONG_KEY
-    if not row.is_usable:
-        return Finding.FEW_ANSWERS
     if row.likelier:
         return Finding.OUTVOTED
-    if row.share_right in (0, 1):
+    if row.is_usable and row.share_right in (0, 1):
         return Finding.ALL_ALIKE
+    if compared < ENOUGH_ANSWERS:
+        return Finding.FEW_ANSWERS
     shown = round(row.discrimination, 1)
     if seems_flat or shown < POOR_BELOW:
         return Finding.POOR

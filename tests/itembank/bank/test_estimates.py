@@ -123,3 +123,10 @@ def test_deleting_a_bank_ends_its_job(known, instructor):
     request_estimates(known)
     delete_bank(known, instructor)
     assert not Job.objects.exists()
+
+
+def test_item_whose_key_looks_wrong_shows_its_real_figures_and_no_range(teaching, known):
+    new = known.items.last()
+    ItemStatistics.objects.create(item=new, answers=50, share_right=0.1, key_looks_wrong=True)
+    page = text_of(teaching.get(url("item", new)))
+    assert ("10% of 50 students" in page, "Probably" in page) == (True, False)

@@ -100,12 +100,30 @@ def test_few_answers_give_no_parameters_and_unlinked_groups_are_named(bank, inst
 
 
 def test_an_answer_that_the_strongest_prefer_is_named_though_the_key_rises():
-    def favourite(*counts):
+    def favourite(*counts, rare=0):
         options = [{"text": t, "is_keyed": t == "A", "students": [0, 0, n]} for t, n in counts]
-        return favourite_of_the_strong({"options": options})
+        everybody = [0, 0, sum(n for _text, n in counts) + rare]
+        right = [0, 0, dict(counts).get("A", 0) + rare]
+        bands = {"options": options, "students": everybody, "known": everybody, "right": right}
+        return favourite_of_the_strong(bands)
 
     assert favourite(("A", 10), ("B", 30)) == "B"
     assert favourite(("A", 16), ("B", 24)) == favourite(("A", 30), ("B", 5)) == favourite() == ""
+    # Forty more typed a right number, each to other decimals.
+    assert favourite(("A", 2), ("B", 12), rare=40) == ""
+
+
+def test_students_who_answered_nothing_else_show_nothing_of_discrimination(bank, instructor):
+    imported(bank, instructor, "student,cell\n" + "".join(f"s{n},{n % 2}\n" for n in range(60)))
+    calibrate(bank)
+    assert ItemStatistics.objects.get().finding == "few_answers"
+
+
+def test_the_api_does_not_divide_a_handful_of_students_into_thirds(bank, cell, instructor):
+    imported(bank, instructor, "student,cell,gas\nann,B,A\nbo,C,B\ncy,A,A")
+    calibrate(bank)
+    thirds = Caller(instructor).ok("read_item_statistics", cell.pk)["thirds"]
+    assert thirds == {"students": [], "right": [], "known": [], "options": []}
 
 
 def test_practice_is_calibrated_after_ten_minutes_and_not_at_each_answer(bank, cell):
