@@ -180,7 +180,9 @@ def answer_turn(turn: DrillTurn, given: Given) -> DrillTurn:
         drill.save(update_fields=["last_answered_at"])
         if is_first and not drill.is_trial and not is_trial(drill.bank, drill.user):
             chosen = outcome.matched if is_chosen else ()
-            record_answer(turn.item, turn.version, drill.user, outcome.credit, chosen, typed)
+            # A follow-up comes just after its point was given away, and would look far too easy.
+            if turn.reason != Reason.SAME_KNOWLEDGE:
+                record_answer(turn.item, turn.version, drill.user, outcome.credit, chosen, typed)
             DrillTally.objects.get_or_create(bank=drill.bank, item=turn.item)
             DrillTally.objects.filter(item=turn.item).update(
                 answers=F("answers") + 1, right=F("right") + int(outcome.is_right)

@@ -188,3 +188,11 @@ def test_query_counts_do_not_grow_with_items_topics_or_answers(client, student, 
         return found
 
     assert counts(3) == counts(12)
+
+
+def test_a_follow_up_to_a_miss_stays_out_of_the_items_statistics(student, course, instructor):
+    bank = open_bank(course, instructor, *PAIRS)
+    factories.run_bank_jobs()
+    missed, follow_up = (reply(ask(bank, student), right) for right in (False, True))
+    assert (follow_up.reason, bank.drill_tallies.count()) == ("same_knowledge", 2)
+    assert Answer.objects.get().item == missed.item
