@@ -62,7 +62,9 @@ class BankItem(CourseRow):
         ordering = ["pk"]
         # The rows are wide with text, so a large bank is counted from these alone.
         indexes = [
-            models.Index(fields=["bank", "state", "category", "type"], name="evenmark_item_standing"),
+            models.Index(
+                fields=["bank", "state", "category", "type"], name="evenmark_item_standing"
+            ),
             models.Index(fields=["bank", "digest"], name="evenmark_item_digest"),
         ]
 
