@@ -53,4 +53,4 @@ def listing(items: Collection[object], show: Callable[[str], str] = quote) -> st
         if len(items) > MOST_LISTED
         else ""
     )
-    return ", ".join(map(show, first)) + more
+    return _(", ").join(map(show, first)) + more

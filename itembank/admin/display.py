@@ -11,6 +11,7 @@ from itembank.content import Content, unpack
 from itembank.engine.questions import TYPED_ANSWERS
 from itembank.items import Item
 from itembank.markup import sanitised
+from itembank.templatetags.item_text import worded
 from itembank.tex import with_maths
 
 
@@ -41,7 +42,7 @@ def shown(item: Item, image_url: Callable[[str], str]) -> Shown:
     text = escape if item.type in TYPED_ANSWERS else safe
     choices = [
         ShownChoice(
-            text(each.text),
+            text(worded(each.text, item.type)),
             safe(each.feedback),
             round(100 * each.credit, 1),
             f"{each.tolerance:g}" if each.tolerance else "",

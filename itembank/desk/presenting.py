@@ -12,7 +12,6 @@ from django.utils.crypto import salted_hmac
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
-from django.utils.translation import pgettext
 
 from itembank.admin.display import extension_of, safe_html
 from itembank.admin.files import served_file
@@ -26,6 +25,7 @@ from itembank.models import DrillTurn, ItemFile
 from itembank.models.drills import Verdict
 from itembank.ordering import option_labels
 from itembank.services.drills import Withdrawn, check_shown, content_of
+from itembank.templatetags.item_text import worded
 from itembank.tex import TAG
 
 # The sanitiser writes every attribute in this one way.
@@ -93,10 +93,8 @@ class Presentation:
     def _question(self) -> Question:
         item, kind = self._item, self._kind()
         labels = option_labels(item, answered=bool(self.turn.answered_at))
-        stock = {"True": pgettext("answer", "True"), "False": pgettext("answer", "False")}
-        words = stock if item.type is ItemType.TRUE_FALSE else {}
         options = [
-            Option(number, labels[at], self._html(words.get(text := item.choices[at].text, text)))
+            Option(number, labels[at], self._html(worded(item.choices[at].text, item.type)))
             for number, at in enumerate(self.turn.order, 1)
         ]
         unit = next((name for name, size in self._settings.units.items() if size == 1), "")
