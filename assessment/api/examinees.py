@@ -5,6 +5,7 @@ from django.db.models import QuerySet
 from django_filters import CharFilter, ChoiceFilter
 from rest_framework import serializers
 
+from assessment.api.codes import CodeFilter
 from assessment.api.fields import Detail, PersonSerializer, details_of
 from assessment.api.people import InvitationSerializer, LoseSerializer, remove
 from assessment.models import Exam, Examinee, Person
@@ -31,7 +32,7 @@ class ExamineeSerializer(PersonSerializer):
 
 
 class ExamineeFilters(FilterSet):
-    code = CharFilter()
+    code = CodeFilter("code", Examinee)
     section = CharFilter()
     state = ChoiceFilter(choices=Examinee.State.choices)
     search = SearchFilter("code", "name", "email")

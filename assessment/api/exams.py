@@ -3,17 +3,16 @@
 from dataclasses import replace
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
-from django.utils.translation import gettext as _
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from rest_framework import serializers
 
 from assessment.api.fields import Reason
-from assessment.models import Exam, Release
+from assessment.models import Exam, Grade, Release, SetGrade
 from assessment.services import exams
 from assessment.services.exam_settings import Settings, change_settings, start_exam
-from assessment.services.tasks import Losses, losses_of
+from assessment.services.tasks import losses_of
 from evenmark.api import Call, FilterSet, ModelSerializer, SearchFilter, Serializer, api
-from evenmark.api.errors import Conflict
+from evenmark.api.errors import check_agreed
 from evenmark.models import Course
 
 
@@ -44,6 +43,12 @@ class LossesSerializer(Serializer):
     markings = serializers.IntegerField(default=0, help_text="How many markings you agree to lose.")
 
 
+class ExamLossesSerializer(LossesSerializer):
+    grades = serializers.IntegerField(
+        default=0, help_text="How many grades, released or set by hand, you agree to lose."
+    )
+
+
 class ExamFilters(FilterSet):
     search = SearchFilter("name")
 
@@ -52,15 +57,11 @@ class ExamFilters(FilterSet):
         fields: list[str] = []
 
 
-def agreed_losses(call: Call, losses: Losses) -> Losses:
-    """Work and marks go only if the caller states how many, as the page's reader sees it."""
-    if Losses(call.query["scripts"], call.query["markings"]) != losses:
-        why = _(
-            "This would delete %(scripts)d scripts and %(markings)d markings. To agree, add "
-            "?scripts=%(scripts)d&markings=%(markings)d"
-        )
-        raise Conflict(why % losses._asdict())
-    return losses
+def _count_grades(exam: Exam) -> int:
+    released = Grade.objects.filter(examinee__exam=exam, current=True).exclude(value=None)
+    by_hand = SetGrade.objects.filter(examinee__exam=exam)
+    graded = Q(pk__in=released.values("examinee")) | Q(pk__in=by_hand.values("examinee"))
+    return exam.examinees.filter(graded).count()
 
 
 def _shown(rows: QuerySet[Exam]) -> QuerySet[Exam]:
@@ -99,10 +100,11 @@ def change_exam(call: Call, exam_id: int) -> Exam:
     return read_exam(call, exam_id)
 
 
-@api.delete("exams/<int:exam_id>/", query=LossesSerializer)
+@api.delete("exams/<int:exam_id>/", query=ExamLossesSerializer)
 def delete_exam(call: Call, exam_id: int) -> None:
-    """Delete an exam with its grades. If it has work or marks, say how many you agree to lose."""
+    """Delete an exam. If it has work, marks or grades, say how many you agree to lose."""
     exam = call.find(Exam, exam_id)
     with transaction.atomic():
-        agreed_losses(call, losses_of(exams.lock_exam(exam).tasks.all()))
+        losses = losses_of(exams.lock_exam(exam).tasks.all())
+        check_agreed(call.query, **losses._asdict(), grades=_count_grades(exam))
         exams.delete_exam(exam, call.user)

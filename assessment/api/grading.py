@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from django.db import transaction
 from rest_framework import serializers
 
 from assessment import grading
@@ -12,6 +13,7 @@ from assessment.grading import Band, Rule
 from assessment.models import Exam, Examinee
 from assessment.services import set_grades
 from assessment.services.disclosure import Disclosure, disclosure_of, set_disclosure
+from assessment.services.exams import lock_exam
 from assessment.services.grading import MOST_BANDS, grading_rule, set_rule
 from evenmark.api import Bulk, Call, Serializer, api
 
@@ -82,8 +84,9 @@ def read_disclosure(call: Call, exam_id: int) -> Disclosure:
 @api.patch("exams/<int:exam_id>/disclosure/", DisclosureSerializer, body=DisclosureSerializer)
 def change_disclosure(call: Call, exam_id: int) -> Disclosure:
     """Change what students see. It takes effect at once, even after release."""
-    exam = call.find(Exam, exam_id)
-    set_disclosure(exam, replace(disclosure_of(exam), **call.sent), call.user)
+    exam, sent = call.find(Exam, exam_id), call.sent
+    with transaction.atomic():
+        set_disclosure(exam, replace(disclosure_of(lock_exam(exam)), **sent), call.user)
     return disclosure_of(exam)
 
 

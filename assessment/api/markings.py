@@ -3,13 +3,13 @@
 from typing import Any
 
 from django.db.models import OuterRef, QuerySet, Subquery, prefetch_related_objects
-from django_filters import CharFilter
 from rest_framework import serializers
 
+from assessment.api.codes import CodeFilter, as_stored
 from assessment.api.fields import Reason, ReasonSerializer
 from assessment.api.marks import MarksSerializer, by_name
 from assessment.formats.roster import LONGEST_DETAIL
-from assessment.models import Exam, Marking, Revision
+from assessment.models import Exam, Examinee, Marking, Rater, Revision
 from assessment.services.entering import Entered, Entry, enter_markings
 from assessment.services.exclusions import exclude_marking
 from evenmark.api import Bulk, Call, FilterSet, FlagFilter, Id, IdFilter, Listing, Serializer, api
@@ -41,7 +41,7 @@ class EntrySerializer(MarksSerializer):
         required=False,
         allow_blank=True,
         max_length=LONGEST_DETAIL,
-        help_text="Only for a rater who marks a script more than once.",
+        help_text="Only for a rater who marks a script more than once, which needs `overwrite`.",
     )
 
 
@@ -82,9 +82,9 @@ class ExclusionSerializer(ReasonSerializer):
 class MarkingFilters(FilterSet):
     task = IdFilter()
     examinee = IdFilter()
-    examinee_code = CharFilter("examinee__code")
+    examinee_code = CodeFilter("examinee__code", Examinee)
     rater = IdFilter()
-    rater_code = CharFilter("rater__code")
+    rater_code = CodeFilter("rater__code", Rater)
     excluded = FlagFilter()
 
     class Meta:
@@ -104,7 +104,7 @@ def send_marking(call: Call, exam_id: int) -> dict[str, Any]:
     exam, sent = call.find(Exam, exam_id), dict(call.sent)
     consent = {name: sent.pop(name) for name in ("overwrite", "reason")}
     try:
-        entered = enter_markings(exam, [Entry(**sent)], call.user, **consent)
+        entered = enter_markings(exam, _entries(exam, [sent]), call.user, **consent)
     except InputFaults as error:
         raise InputFaults([(path[1:], why) for path, why in error.faults]) from None
     return read_marking(call, entered.markings[0]) | {"cautions": entered.cautions}
@@ -115,9 +115,7 @@ def send_markings(call: Call, exam_id: int) -> Entered:
     """Add or revise many markings. One fault keeps them all out, and a repeat changes nothing."""
     exam, sent = call.find(Exam, exam_id), dict(call.sent)
     try:
-        return enter_markings(
-            exam, [Entry(**each) for each in sent.pop("markings")], call.user, **sent
-        )
+        return enter_markings(exam, _entries(exam, sent.pop("markings")), call.user, **sent)
     except InputFaults as error:
         raise InputFaults([(("markings", *path), why) for path, why in error.faults]) from None
 
@@ -144,6 +142,12 @@ def set_marking_exclusion(call: Call, marking_id: int) -> dict[str, Any]:
     if marking.excluded != sent["excluded"]:
         exclude_marking(marking, sent["reason"], call.user, excluded=sent["excluded"])
     return read_marking(call, marking_id)
+
+
+def _entries(exam: Exam, sent: list[dict[str, Any]]) -> list[Entry]:
+    people = {"examinee_code": exam.examinees.all(), "rater_code": exam.raters.all()}
+    codes = {name: as_stored({each[name] for each in sent}, people[name]) for name in people}
+    return [Entry(**each | {name: codes[name][each[name]] for name in codes}) for each in sent]
 
 
 def _with_marks(markings: list[Marking]) -> list[dict[str, Any]]:

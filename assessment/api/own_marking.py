@@ -60,7 +60,7 @@ class OwnAssignmentSerializer(ListedOwnAssignmentSerializer, MarksSerializer):
 
 
 class OwnMarksSerializer(MarksSerializer):
-    stamp = serializers.CharField(required=False, help_text="The one that you read.")
+    stamp = serializers.CharField(help_text="The one that you read.")
 
 
 class NoteSerializer(Serializer):
@@ -121,7 +121,7 @@ def submit_own_marking(call: Call, assignment_id: int) -> dict[str, Any]:
     criteria = criteria_of(assignment.script.task)
     marks, comments = (_by_id(criteria, sent, part) for part in ("marks", "comments"))
     comments[""] = sent.get("comment", "")
-    marking.submit_marking(assignment, marks, comments, call.user, stamp=sent.get("stamp"))
+    marking.submit_marking(assignment, marks, comments, call.user, stamp=sent["stamp"])
     return read_own_assignment(call, assignment_id)
 
 

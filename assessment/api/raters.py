@@ -2,9 +2,9 @@
 
 from django.db import transaction
 from django.db.models import QuerySet
-from django_filters import CharFilter
 from rest_framework import serializers
 
+from assessment.api.codes import CodeFilter
 from assessment.api.fields import Detail, PersonSerializer, details_of, row_among, rows_among
 from assessment.api.people import InvitationSerializer, LoseSerializer, remove
 from assessment.models import Exam, Person, Rater
@@ -42,7 +42,7 @@ class MemberAsRaterSerializer(Serializer):
 
 
 class RaterFilters(FilterSet):
-    code = CharFilter()
+    code = CodeFilter("code", Rater)
     search = SearchFilter("code", "name", "email")
 
     class Meta:

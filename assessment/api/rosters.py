@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
+from django.db import transaction
 from django.utils.translation import gettext as _
 from rest_framework import serializers
 
 from assessment.api.fields import Detail, PersonSerializer, sources
 from assessment.api.raters import MOST_SCRIPTS
+from assessment.formats.faults import listing
 from assessment.formats.roster import Entry, read_roster
 from assessment.formats.spelling import identity
 from assessment.models import Exam
@@ -26,18 +28,21 @@ class ListedRaterSerializer(PersonSerializer):
     capacity = serializers.IntegerField(min_value=0, max_value=MOST_SCRIPTS, required=False)
 
 
-class ApartSerializer(Serializer):
+class RosterChoicesSerializer(Serializer):
     apart = serializers.BooleanField(
         default=False, help_text="They are not the people who have these codes in other exams."
     )
+    overwrite = serializers.BooleanField(
+        default=False, help_text="Lets a code pass to somebody else, who then needs a new link."
+    )
 
 
-class RosterSerializer(ApartSerializer):
+class RosterSerializer(RosterChoicesSerializer):
     examinees = Bulk(child=ListedExamineeSerializer(), default=list)
     raters = Bulk(child=ListedRaterSerializer(), default=list)
 
 
-class RosterFileSerializer(ApartSerializer):
+class RosterFileSerializer(RosterChoicesSerializer):
     file = serializers.FileField(allow_empty_file=True)
     lists = serializers.ChoiceField(
         ["examinees", "raters"], required=False, help_text="Needed if the file does not say."
@@ -85,9 +90,14 @@ def _entry(place: str, is_rater: bool, person: dict[str, Any]) -> Entry:
     )
 
 
+@transaction.atomic
 def _import(
     call: Call, exam: Exam, entries: Sequence[Entry], source: str, notes: list[str]
 ) -> dict[str, Any]:
     changes = rosters.import_roster(exam, entries, source, call.user, apart=call.sent["apart"])
+    strangers = [change.row.code for change in changes if change.is_stranger]
+    if strangers and not call.sent["overwrite"]:
+        why = _("These codes would pass to other people, who need new links: %(codes)s.")
+        raise InputFaults([(("overwrite",), why % {"codes": listing(strangers)})])
     added = sum(change.is_new for change in changes)
     return {"added": added, "changed": len(changes) - added, "notes": notes}

@@ -122,7 +122,9 @@ def replace_rubric(call: Call, rubric_id: int) -> Rubric:
     """Replace a rubric. If its `version` has moved since you read it, the answer is 409."""
     rubric, grid = call.find(Rubric, rubric_id), _grid(call.sent)
     pairs = zip(grid.rows, library.matched_by_name(grid, rubric).rows, strict=True)
-    grid = replace(grid, rows=tuple(given if given.id else named for given, named in pairs))
+    taken = {row.id for row in grid.rows} - {None}
+    rows = tuple(given if given.id or named.id in taken else named for given, named in pairs)
+    grid = replace(grid, rows=rows)
     with _placing_faults():
         return library.save_grid(rubric, grid, call.sent["version"], call.user, call.sent["reason"])
 

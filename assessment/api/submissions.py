@@ -3,9 +3,9 @@
 from django.db.models import QuerySet
 from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
-from django_filters import CharFilter
 from rest_framework import serializers
 
+from assessment.api.codes import CodeFilter
 from assessment.api.fields import Reason
 from assessment.desk.files import file_response, script_page
 from assessment.models import Exam, Examinee, Script, ScriptFile
@@ -73,7 +73,7 @@ class OriginalSerializer(Serializer):
 class SubmissionFilters(FilterSet):
     task = IdFilter()
     examinee = IdFilter()
-    examinee_code = CharFilter("examinee__code")
+    examinee_code = CodeFilter("examinee__code", Examinee)
     handed_in = FlagFilter("handed_in_at", "isnull", exclude=True)
 
     class Meta:

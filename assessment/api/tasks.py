@@ -3,16 +3,19 @@
 from dataclasses import replace
 from typing import Any
 
+from django.db import transaction
 from django.db.models import Q, QuerySet
 from rest_framework import serializers
 
 from assessment.admin.task_forms import LONGEST_PROMPT
-from assessment.api.exams import LossesSerializer, agreed_losses
+from assessment.api.exams import LossesSerializer
 from assessment.api.fields import Name, Reason, row_among, rows_among
 from assessment.models import Exam, Rubric, Task
 from assessment.services import tasks
+from assessment.services.exams import lock_exam
 from assessment.services.tasks import TaskDraft
 from evenmark.api import Bulk, Call, Id, Ids, Serializer, api
+from evenmark.api.errors import check_agreed
 
 
 class TaskSerializer(Serializer):
@@ -61,17 +64,21 @@ def read_task(call: Call, task_id: int) -> Task:
 @api.patch("tasks/<int:task_id>/", TaskSerializer, body=TaskSerializer)
 def change_task(call: Call, task_id: int) -> Task:
     """Change a task."""
-    task = call.find(Task, task_id)
+    exam = call.find(Task, task_id).exam
     names = ("name", "prompt", "hand_in", "rubric", "weight", "optional")
-    draft = TaskDraft(**{name: getattr(task, name) for name in names}, raters=[*task.raters.all()])
-    return _save(call, task.exam, task, draft)
+    with transaction.atomic():
+        # What is not sent is written back, so it is read under the lock.
+        exam, task = lock_exam(exam), call.find(Task, task_id)
+        kept = {name: getattr(task, name) for name in names}
+        return _save(call, exam, task, TaskDraft(**kept, raters=[*task.raters.all()]))
 
 
 @api.delete("tasks/<int:task_id>/", query=TaskLossesSerializer)
 def delete_task(call: Call, task_id: int) -> None:
     """Delete a task. If it has work or marks, say how many you agree to lose."""
     task = call.find(Task, task_id)
-    agreed = agreed_losses(call, tasks.losses_of(Task.objects.filter(pk=task.pk)))
+    agreed = tasks.losses_of(Task.objects.filter(pk=task.pk))
+    check_agreed(call.query, **agreed._asdict())
     tasks.delete_task(task, agreed, call.user, call.query["reason"])
 
 

@@ -139,6 +139,9 @@ class _Sheet:
             self.faults.append(((position, "time"), why))
         elif key in self.marks:
             self.faults.append(((position,), _("An earlier entry is for the same marking.")))
+        elif script in self.times and key not in self.stored and not self.overwrite:
+            why = _("This rater has marked this script at another time. Set “overwrite”.")
+            self.faults.append(((position, "time"), why))
         self.marks[key] = dict(self.marks_before(key))
         self.comments[key] = dict(self.comments_before.get(key, {}))
         for name, mark in entry.marks.items():

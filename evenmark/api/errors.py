@@ -1,7 +1,8 @@
 """The one shape of every error."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
+from urllib.parse import urlencode
 
 from django.core import exceptions as django
 from django.http import Http404
@@ -9,7 +10,6 @@ from django.utils.translation import gettext as _
 from rest_framework import exceptions, serializers
 from rest_framework.response import Response
 from rest_framework.settings import api_settings
-from rest_framework.views import exception_handler
 
 from evenmark.api.serializers import Serializer
 from evenmark.errors import InputError, InputFaults, Path
@@ -32,6 +32,13 @@ class Conflict(exceptions.APIException):
     status_code = 409
 
 
+def check_agreed(query: Mapping[str, int], **losses: int) -> None:
+    """Where a page asks “are you sure?”, a caller states how many rows of each kind will go."""
+    if any(query[name] != count for name, count in losses.items()):
+        why = _("This deletes for good what is counted here. To agree, add ?%(counts)s")
+        raise Conflict(why % {"counts": urlencode(losses)})
+
+
 class TooLarge(exceptions.APIException):
     status_code = 413
 
@@ -51,9 +58,13 @@ def answer_error(error: Exception, context: dict[str, Any]) -> Response | None:
     """None leaves a fault of our own to Django, which logs it and answers 500."""
     placed = error.faults if isinstance(error, InputFaults) else []
     error = _as_api_error(error)
-    response = exception_handler(error, context)
-    if response is None or not isinstance(error, exceptions.APIException):
-        return response
+    if not isinstance(error, exceptions.APIException):
+        return None
+    # DRF's own handler would also doom a transaction that a host with ATOMIC_REQUESTS has open.
+    response = Response(status=error.status_code)
+    for header, name in (("WWW-Authenticate", "auth_header"), ("Retry-After", "wait")):
+        if value := getattr(error, name, None):
+            response[header] = str(value)
     faults = placed or list(_faults(error.detail, ()))
     path, detail = faults[0]
     response.data = {
@@ -71,6 +82,8 @@ def _as_api_error(error: Exception) -> Exception:
         return exceptions.ValidationError(serializers.as_serializer_error(error))
     if isinstance(error, Http404):
         return exceptions.NotFound(_("There is no such thing, or it is not yours to see."))
+    if isinstance(error, django.PermissionDenied):
+        return exceptions.PermissionDenied(*error.args[:1])
     if isinstance(error, django.RequestDataTooBig | django.TooManyFieldsSent):
         return TooLarge(_("The call has too many fields, or too much text in them."))
     if isinstance(error, django.TooManyFilesSent):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import inspect
-import threading
 from functools import cache
 from importlib.metadata import version
 from typing import Any
@@ -14,7 +13,7 @@ from django_filters.rest_framework import DjangoFilterBackend
 from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.plumbing import get_lib_doc_excludes
-from drf_spectacular.settings import SPECTACULAR_DEFAULTS, patched_settings
+from drf_spectacular.settings import SPECTACULAR_DEFAULTS
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
 from rest_framework import serializers
@@ -23,6 +22,7 @@ from evenmark.api.errors import ErrorSerializer
 from evenmark.api.jobs import JOB
 from evenmark.api.paging import PagingSerializer
 from evenmark.api.routes import FILE, Route, api
+from evenmark.api.schema_settings import own_settings
 from evenmark.api.serializers import ModelSerializer, Serializer
 from evenmark.api.views import RouteView
 
@@ -45,7 +45,6 @@ SETTINGS = {
     # The default hook names each set of choices after its field, and many fields are `state`.
     "POSTPROCESSING_HOOKS": ["drf_spectacular.hooks.postprocess_schema_enum_id_removal"],
 }
-PATCHING = threading.Lock()
 
 
 class RouteSchema(AutoSchema):
@@ -128,10 +127,10 @@ def _paged(row: Any) -> type[Serializer]:
 
 @cache
 def build_schema() -> dict[str, Any]:
-    """Paths are relative to `api/v1`. Built once, since the settings are patched meanwhile."""
+    """Paths are relative to `api/v1`."""
     patterns = [path(place, _described(routes)) for place, routes in api.by_path().items()]
     settings = SETTINGS | {"VERSION": version("evenmark")}
-    with PATCHING, patched_settings(settings), translation.override(None):
+    with own_settings(settings), translation.override(None):
         generator = SchemaGenerator(patterns=patterns)  # type: ignore[no-untyped-call]
         schema: dict[str, Any] = generator.get_schema(public=True)  # type: ignore[no-untyped-call]
     schema["tags"] = [{"name": name} for name in _headings()]

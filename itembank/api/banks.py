@@ -1,9 +1,11 @@
 """Item banks."""
 
+from django.db import transaction
 from django.db.models import Count, Q, QuerySet
 from rest_framework import serializers
 
 from evenmark.api import Call, FilterSet, IdFilter, ModelSerializer, SearchFilter, Serializer, api
+from evenmark.api.errors import check_agreed
 from evenmark.models import Course
 from evenmark.services.access import scoped
 from itembank.models import Bank, BankItem
@@ -25,6 +27,12 @@ class BankSerializer(ModelSerializer):
 
 class BankNameSerializer(Serializer):
     name = serializers.CharField(max_length=200)
+
+
+class BankLossesSerializer(Serializer):
+    items = serializers.IntegerField(
+        default=0, help_text="How many items, the retired too, you agree to lose."
+    )
 
 
 class BankFilters(FilterSet):
@@ -69,7 +77,10 @@ def change_bank(call: Call, bank_id: int) -> Bank:
     return read_bank(call, bank_id)
 
 
-@api.delete("banks/<int:bank_id>/")
+@api.delete("banks/<int:bank_id>/", query=BankLossesSerializer)
 def delete_bank(call: Call, bank_id: int) -> None:
-    """Delete a bank with its items, their versions and their answers. This cannot be undone."""
-    banks.delete_bank(call.find(Bank, bank_id), call.user)
+    """Delete a bank with its items, their versions and their answers. Say how many items."""
+    bank = call.find(Bank, bank_id)
+    with transaction.atomic():
+        check_agreed(call.query, items=banks.lock_bank(bank).items.count())
+        banks.delete_bank(bank, call.user)

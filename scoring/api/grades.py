@@ -1,11 +1,13 @@
 """Grades, and releasing them."""
 
+from collections import Counter
 from typing import Any
 
 from django.db.models import QuerySet
 from django.http import HttpResponseBase
 from rest_framework import serializers
 
+from assessment.api.codes import as_known
 from assessment.api.fields import Reason, ReasonSerializer
 from assessment.api.grading import RuleSerializer, grade_field
 from assessment.grading import SCORES
@@ -14,7 +16,7 @@ from assessment.services import releases
 from assessment.services.grading import grading_rule
 from assessment.services.points import scale_fault
 from evenmark.api import FILE, Call, Figure, Id, Listing, ModelSerializer, Serializer, api
-from scoring.admin.grade_lists import GradeList, ranked_rows, tally
+from scoring.admin.grade_lists import GradeList, ranked_rows
 from scoring.admin.grades import grades_file
 from scoring.admin.unfinished import unfinished
 from scoring.services import releasing
@@ -52,7 +54,9 @@ class ReleasePreviewSerializer(Serializer):
     token = serializers.CharField(help_text="Stands for exactly these grades.")
     obstacle = serializers.CharField(help_text="Why they cannot be released; blank if they can.")
     warnings = serializers.ListField(child=serializers.CharField())
-    tally = serializers.DictField(child=serializers.IntegerField())
+    tally = serializers.DictField(
+        child=serializers.IntegerField(), help_text="By a grade's `result`, or else its `status`."
+    )
     rule = RuleSerializer()
 
 
@@ -77,6 +81,7 @@ def list_grades(call: Call, exam_id: int) -> Listing:
     """List the released grades, best first, or until then what a release would give."""
     listing = GradeList.of(call.find(Exam, exam_id))
     code, status = call.query.get("examinee_code"), call.query.get("status")
+    code = code and as_known([code], {row.code for row in listing.rows})[code]
     rows = [
         row
         for row in listing.rows
@@ -102,7 +107,7 @@ def preview_release(call: Call, exam_id: int) -> dict[str, Any]:
         "token": preview.token,
         "obstacle": preview.obstacle or scale_fault(exam),
         "warnings": [each.sentence for each in unfinished(exam, preview, rows)],
-        "tally": dict(tally(rows)),
+        "tally": Counter(row.grade.result or row.grade.status for row in rows),
         "rule": grading_rule(exam),
     }
 

@@ -6,6 +6,7 @@ from django.http import HttpResponseBase
 from django.utils.translation import gettext as _
 from rest_framework import serializers
 
+from assessment.api.codes import as_known
 from evenmark.api import FILE, Call, Figure, Listing, Serializer, api
 from evenmark.api.errors import Conflict
 from scoring.admin.downloads import run_file
@@ -120,7 +121,10 @@ def _settled(run: Run) -> Result:
 
 def _rows(call: Call, run_id: int, kind: str) -> list[Row]:
     rows = main_rows(_settled(call.find(Run, run_id)), f"{kind}s")
-    return [row for row in rows if row[kind] == call.query["code"]] if call.query else rows
+    if not call.query:
+        return rows
+    wanted = as_known([call.query["code"]], {row[kind] for row in rows}).values()
+    return [row for row in rows if row[kind] in wanted]
 
 
 def _with_details(rows: list[Row], shape: type[Serializer]) -> list[Row]:

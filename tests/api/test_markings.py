@@ -108,7 +108,9 @@ def test_a_marking_that_a_file_dated_is_revised_and_not_doubled(caller, course, 
     exam = factories.imported(course, instructor, text, rubric=factories.RUBRIC)
     assert caller.ok("send_marking", exam, **entry())["time"] == "May"
     assert list(faults(caller("send_marking", exam, **entry("S2", marks={"Style": 1})))) == ["time"]
-    assert caller.ok("send_marking", exam, **entry("S2", time="July"))["revision"] == 1
+    assert (
+        caller.ok("send_marking", exam, **entry("S2", time="July", overwrite=True))["revision"] == 1
+    )
     assert Marking.objects.count() == 4
 
 

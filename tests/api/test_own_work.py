@@ -101,10 +101,12 @@ def test_a_rater_submits_every_mark_against_the_work_that_they_read(caller, essa
     caller.ok("upload_submission", *sitting(essay)[1], files=file("more.txt", "work"))
     why = rater.refused("submit_own_marking", assignment, marks=MARKS, stamp=stamp)
     assert why.startswith("The work has just been changed.")
-    why = rater.refused("submit_own_marking", assignment, marks={"Content": 3})
+    read = {"stamp": rater.ok("read_own_assignment", assignment)["stamp"]}
+    why = rater.refused("submit_own_marking", assignment, marks={"Content": 3}, **read)
     assert why == "“Style” has no mark yet."
-    assert list(faults(rater("submit_own_marking", assignment, marks={"X": 3}))) == ["marks.X"]
-    done = rater.ok("submit_own_marking", assignment, marks=MARKS, comment="Good.")
+    unknown = rater("submit_own_marking", assignment, marks={"X": 3}, **read)
+    assert list(faults(unknown)) == ["marks.X"]
+    done = rater.ok("submit_own_marking", assignment, marks=MARKS, comment="Good.", **read)
     assert (done["state"], done["marks"], done["comment"]) == ("done", MARKS, "Good.")
     assert [(each["given"], each["left"]) for each in rater.rows("list_own_exams")] == [(1, 0)]
     assert "has been marked" in caller.refused("withdraw_assignment", assignment)

@@ -1,6 +1,10 @@
 """The OpenAPI schema."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 from drf_spectacular.drainage import GENERATOR_STATS
+from drf_spectacular.generators import SchemaGenerator
+from drf_spectacular.settings import patched_settings, spectacular_settings
 from drf_spectacular.validation import validate_schema
 
 from evenmark.api import address, api
@@ -16,3 +20,16 @@ def test_the_schema_is_valid_has_every_route_and_generates_without_warnings(clie
     assert sorted(each["operationId"] for each in operations) == sorted(api.routes)
     assert [each["operationId"] for each in operations if "description" not in each] == []
     assert schema["servers"] == [{"url": "/api/v1"}]
+
+
+def test_other_threads_keep_the_hosts_settings_while_the_schema_is_built(monkeypatch):
+    def look(*args, **kwargs):
+        with ThreadPoolExecutor() as pool:
+            elsewhere = pool.submit(lambda: spectacular_settings.TITLE).result()
+        return {"titles": (spectacular_settings.TITLE, elsewhere)}
+
+    monkeypatch.setattr(SchemaGenerator, "get_schema", look)
+    with patched_settings({"TITLE": "Campus"}):
+        assert build_schema.__wrapped__()["titles"] == ("Evenmark", "Campus")
+        assert spectacular_settings.TITLE == "Campus"
+    assert spectacular_settings.TITLE == ""

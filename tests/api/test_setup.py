@@ -57,7 +57,7 @@ def test_work_and_marks_are_deleted_only_by_stating_how_many(caller, exam):
     for route, row in (("delete_exam", exam), ("delete_task", task)):
         refusal = caller(route, row, markings=3)
         assert refusal.status_code == 409
-        assert refusal.json()["detail"].endswith("add ?scripts=0&markings=4")
+        assert "add ?scripts=0&markings=4" in refusal.json()["detail"]
     caller.ok("delete_exam", exam, markings=4)
     assert not Exam.objects.exists()
 
