@@ -1,4 +1,4 @@
-"""The first account, made through a link that only the server's console shows."""
+"""The first account, an administrator's, made by a link that only the server's console shows."""
 
 from django import forms
 from django.contrib.auth import get_user_model, login
@@ -31,6 +31,7 @@ def welcome(request: HttpRequest, token: str) -> HttpResponse:
         raise Http404
     form = WelcomeForm(posted(request))
     if form.is_valid():
+        form.instance.is_superuser = True
         user = form.save()
         login(request, user)
         response = redirect(create_course(form.cleaned_data["course"], user))

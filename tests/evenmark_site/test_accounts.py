@@ -8,7 +8,8 @@ from django.template.loader import render_to_string
 from evenmark.models import Course
 from evenmark.services.access import scoped
 from evenmark_site.welcome import welcome_token
-from tests.factories import text_of
+from tests import factories
+from tests.factories import text_of, url
 
 FIRST = {"username": "ito", "password1": "plum-tree-9", "password2": "plum-tree-9", "course": "Art"}
 
@@ -18,7 +19,20 @@ def test_welcome_link_makes_one_account_and_then_closes(client, db):
     assert "This course has no exams yet" in text_of(client.post(link, FIRST, follow=True))
     assert client.post(link, FIRST | {"username": "late"}).status_code == 404
     user = get_user_model().objects.get()
-    assert (user.username, user.is_staff, user.is_superuser) == ("ito", False, False)
+    assert (user.username, user.is_staff) == ("ito", False)
+
+
+def test_the_first_account_admits_an_lms_and_so_may_whoever_is_named(client, db):
+    client.post(f"/welcome/{welcome_token()}/", FIRST)
+    assert "LMS connections" in text_of(client.get(url("index")))
+    assert client.get(url("lti_platforms")).status_code == 200
+    client.force_login(factories.user("kim"))
+    assert client.get(url("lti_platforms")).status_code == 404
+    for options, status in (((), 200), (("--remove",), 404)):
+        call_command("administrator", "kim", *options)
+        assert client.get(url("lti_platforms")).status_code == status
+    with pytest.raises(CommandError, match="There is no account named kym"):
+        call_command("administrator", "kym")
 
 
 def test_welcome_page_needs_the_secret(client, db):
