@@ -71,7 +71,7 @@ def run(lms) -> None:
     measure("Moodle file", lambda: client.get(f"{address}?download").getvalue())
 
 
-def main() -> None:
+def main(run) -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
     django.setup()
     from django.core.management import call_command
@@ -87,4 +87,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(run)
