@@ -20,4 +20,5 @@ grades_released = Signal()
 or status differs from what was released before, by a release or by a regrading."""
 
 results_changed = Signal()
-"""With `exam`, which is locked: its students may now be shown other results, or none."""
+"""With `exam`, which is locked: its students may now be shown other results or none, or
+have other accounts."""

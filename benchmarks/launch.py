@@ -1,19 +1,16 @@
 """Time launches into a course of 20,000 made-up students, in Evenmark's CPU seconds."""
 
 import gc
-import os
-import warnings
 from functools import partial
 
-import django
-
-from benchmarks.lms import STUDENTS, measure
+from benchmarks.lms import STUDENTS, main, measure
 
 
 def run(lms) -> None:
     from django.test import Client
 
-    from assessment.lti.members import LmsMember, enrol
+    from assessment.lti.members import enrol
+    from assessment.lti.values import LmsMember
     from evenmark.services.courses import create_course
     from tests.assessment.lti.launching import signed_launch
     from tests.exams import open_exam
@@ -49,20 +46,5 @@ def run(lms) -> None:
         measure(f"The page {page}", partial(teaching.get, url(page, row)))
 
 
-def main() -> None:
-    os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
-    django.setup()
-    from django.core.management import call_command
-    from django.test.utils import setup_test_environment
-
-    from tests.lms.server import running_lms
-
-    warnings.simplefilter("ignore")
-    setup_test_environment()
-    call_command("migrate", verbosity=0)
-    with running_lms() as lms:
-        run(lms)
-
-
 if __name__ == "__main__":
-    main()
+    main(run)

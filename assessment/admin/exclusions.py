@@ -7,7 +7,6 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 
 from assessment.admin.dealing import tell
@@ -17,7 +16,7 @@ from assessment.models import Exam, Marking, Rater
 from assessment.services.exclusions import exclude_marking, exclude_rater, exclusion_of
 from assessment.services.grading import is_released
 from assessment.services.spread import open_assignments
-from evenmark.admin.pages import faults_shown_on, find, posted
+from evenmark.admin.pages import faults_shown_on, find, next_page, posted
 from evenmark.admin.site import site
 
 
@@ -30,7 +29,7 @@ class ExclusionForm(ReasonForm):
 def marking_exclusion(request: HttpRequest, marking_id: int) -> HttpResponse:
     marking = find(request, Marking, marking_id)
     form = ExclusionForm(posted(request), initial={"undo": marking.excluded})
-    back = _way_back(request, reverse("evenmark:marking", args=[marking.pk]))
+    back = next_page(request.GET) or reverse("evenmark:marking", args=[marking.pk])
     if form.is_valid():
         with faults_shown_on(form):
             undo = form.cleaned_data["undo"]
@@ -50,7 +49,7 @@ def marking_exclusion(request: HttpRequest, marking_id: int) -> HttpResponse:
 def rater_exclusion(request: HttpRequest, rater_id: int) -> HttpResponse:
     rater = find(request, Rater, rater_id)
     form = ExclusionForm(posted(request), initial={"undo": rater.excluded})
-    back = _way_back(request, reverse("evenmark:marks", args=[rater.exam_id]))
+    back = next_page(request.GET) or reverse("evenmark:marks", args=[rater.exam_id])
     if form.is_valid():
         with faults_shown_on(form):
             undo, reason = form.cleaned_data["undo"], form.cleaned_data["reason"]
@@ -67,12 +66,6 @@ def rater_exclusion(request: HttpRequest, rater_id: int) -> HttpResponse:
     }
     title %= {"rater": rater}
     return _render(request, rater.exam, rater, title, form=form, back=back, counts=counts)
-
-
-def _way_back(request: HttpRequest, usual: str) -> str:
-    wanted = request.GET.get("next", "")
-    is_local = wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, None)
-    return wanted if is_local else usual
 
 
 def _render(

@@ -1,7 +1,7 @@
 """The accounts of people who come from an LMS. Only a launch signs one in."""
 
 import secrets
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any, TypeVar
 
 from django.contrib.auth import get_user_model
@@ -10,6 +10,7 @@ from django.db import IntegrityError, transaction
 from django.db.models import Model, QuerySet
 from django.db.models.signals import post_save, pre_save
 
+from assessment.lti.values import LmsMember, tidy
 from assessment.models import LtiIdentity
 from evenmark.models import User
 from evenmark.models.names import MADE_UP, AccountName
@@ -26,23 +27,25 @@ def rows_with(rows: QuerySet[Row, Any], field: str, values: Collection[Any]) -> 
 
 
 @transaction.atomic
-def identify(issuer: str, names: Mapping[str, str]) -> dict[str, LtiIdentity]:
-    """The identity of each subject in `names`, with a new account for each that is new."""
+def identify(issuer: str, people: Sequence[LmsMember]) -> dict[str, LtiIdentity]:
+    """The identity of each, by subject, with a new account for each who is new."""
+    said = {each.subject: each for each in people}
     known = LtiIdentity.objects.filter(issuer=issuer).select_related("user__evenmark_name")
-    found = {each.subject: each for each in rows_with(known, "subject", names)}
+    found = {each.subject: each for each in rows_with(known, "subject", said)}
     # In one order everywhere, or two courses' syncs could each wait for the other.
-    if new := sorted(names.keys() - found.keys()):
+    if new := sorted(said.keys() - found.keys()):
         try:
             found |= _create(issuer, new)
         except IntegrityError:
             # They may have arrived just now by another course, whose lock is not this one's.
             if not any(rows_with(known, "subject", new)):
                 raise
-            return identify(issuer, names)
+            return identify(issuer, people)
     fresh, named = set(new), []
-    for subject, name in sorted(names.items()):
+    for subject, each in sorted(said.items()):
         user = found[subject].user
-        if name and (subject in fresh or name != str(getattr(user, "evenmark_name", ""))):
+        before = "" if subject in fresh else str(getattr(user, "evenmark_name", ""))
+        if (name := tidy(each.name) or before or each.alias) != before:
             named.append(AccountName(user=user, text=name))
     AccountName.objects.bulk_create(
         named, update_conflicts=True, unique_fields=["user"], update_fields=["text"]

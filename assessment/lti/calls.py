@@ -16,7 +16,7 @@ from pylti1p3.exception import LtiServiceException
 
 from assessment.lti.connections import connector
 from assessment.lti.http import AnswerRefused, origin_of
-from assessment.lti.members import tidy
+from assessment.lti.values import tidy
 from assessment.models import LtiPlatform
 from evenmark.errors import InputError
 

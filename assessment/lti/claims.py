@@ -6,8 +6,8 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from assessment.lti.http import is_safe_address
-from assessment.lti.members import LmsMember, is_id, tidy
 from assessment.lti.tool import DEEP_LINKING
+from assessment.lti.values import LmsMember, as_text, full_name, is_id, tidy
 from evenmark.errors import InputError
 from evenmark.text import storable
 
@@ -62,13 +62,12 @@ def read_claims(platform_id: int, claims: dict[str, Any]) -> Launch:
         raise malformed("roles")
     if linking and not _address(linking.get("deep_link_return_url")):
         raise malformed("deep_link_return_url")
-    names = (tidy(claims.get(name)) for name in ("given_name", "family_name"))
     return Launch(
         platform_id=platform_id,
-        deployment_id=claims[f"{CORE}deployment_id"],
+        deployment_id=as_text(claims[f"{CORE}deployment_id"]),
         subject=_id(claims["sub"], "sub"),
         roles=_texts(claims[f"{CORE}roles"]),
-        name=tidy(claims.get("name")) or " ".join(names).strip(),
+        name=full_name(claims),
         email=tidy(claims.get("email"), 254),
         number=tidy(part(f"{CORE}lis").get("person_sourcedid")),
         language=tidy(part(f"{CORE}launch_presentation").get("locale") or claims.get("locale")),
@@ -80,7 +79,7 @@ def read_claims(platform_id: int, claims: dict[str, Any]) -> Launch:
         link_id="" if linking else _id(link.get("id"), "resource_link.id"),
         link_title=tidy((linking or link).get("title")),
         line_item_url=_address(gradebook.get("lineitem")),
-        exam_hint=tidy(str(part(f"{CORE}custom").get(EXAM_PARAMETER, "")), 18),
+        exam_hint=tidy(part(f"{CORE}custom").get(EXAM_PARAMETER), 18),
         return_url=_address(linking.get("deep_link_return_url")),
         return_data=linking.get("data"),
     )
@@ -92,9 +91,9 @@ def malformed(detail: object) -> InputError:
 
 
 def _id(value: Any, name: str) -> str:
-    if not is_id(value):
+    if not is_id(text := as_text(value)):
         raise malformed(name)
-    return str(value)
+    return text
 
 
 def _address(value: object) -> str:

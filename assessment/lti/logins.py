@@ -16,7 +16,7 @@ from django.core import signing
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from assessment.lti.members import is_id, tidy
+from assessment.lti.values import is_id, tidy
 from assessment.models import LtiNonce, LtiPlatform
 from evenmark.errors import InputError
 
@@ -50,7 +50,7 @@ class Login:
             "redirect_uri": launch_url,
             "state": self.state,
             "nonce": self.nonce,
-            **{name: asked[name] for name in PASSED_ON if name in asked},
+            **hints_in(asked),
         }
         joiner = "&" if urlsplit(self.platform.login_url).query else "?"
         return self.platform.login_url + joiner + urlencode(query)
@@ -58,14 +58,17 @@ class Login:
     def is_used(self) -> bool:
         return LtiNonce.objects.filter(value=self.nonce).exists()
 
-    def use(self) -> bool:
-        """True only once, whichever machine asks."""
-        now = timezone.now()
-        LtiNonce.objects.filter(expires_at__lt=now).delete()
-        # Twice as long, as machines' clocks differ.
-        return LtiNonce.objects.get_or_create({"expires_at": now + 2 * LIFETIME}, value=self.nonce)[
-            1
-        ]
+
+def use_once(nonce: str) -> bool:
+    """True only once, whichever machine asks."""
+    now = timezone.now()
+    LtiNonce.objects.filter(expires_at__lt=now).delete()
+    # Twice as long, as machines' clocks differ.
+    return LtiNonce.objects.get_or_create({"expires_at": now + 2 * LIFETIME}, value=nonce)[1]
+
+
+def hints_in(asked: Mapping[str, Any]) -> dict[str, str]:
+    return {name: asked[name] for name in PASSED_ON if name in asked}
 
 
 def start_login(asked: Mapping[str, Any]) -> Login:

@@ -32,11 +32,13 @@ SERIAL_DIGITS = 3
 
 def sole_numbers(context: LtiContext, members: Sequence[LtiMember]) -> set[str]:
     """The members' numbers, less those that two people in the course have."""
-    numbers = {each.number for each in members} - {""}
-    holders = context.members.exclude(lms_role="").values_list("number", flat=True)
-    return {
-        each for each, count in Counter(rows_with(holders, "number", numbers)).items() if count == 1
-    }
+    held = _holders(context, {each.number for each in members} - {""})
+    return {number for number, count in held.items() if count == 1}
+
+
+def _holders(context: LtiContext, numbers: set[str]) -> Counter[str]:
+    present = context.members.exclude(lms_role="").values_list("number", flat=True)
+    return Counter(rows_with(present, "number", numbers))
 
 
 def spellings(number: str) -> set[str]:
@@ -55,9 +57,11 @@ def find_people(context: LtiContext, roles: dict[LtiMember, str]) -> dict[LtiMem
         # A student who was invited before the LMS came moves to it. Staff keep what they have.
         if not person.user_id or (person.role == Role.STUDENT and person.user_id not in launched):
             by_code[person.role, person.code].append(person)
-    found = {}
+    found, held = {}, _holders(context, codes)
     for member, role in roles.items():
-        alike = [each for code in spellings(member.number) for each in by_code[role, code]]
+        # 4711 is not 04711 with a zero lost, if it is somebody else's number.
+        own = [code for code in spellings(member.number) if code == member.number or not held[code]]
+        alike = [each for code in own for each in by_code[role, code]]
         if len(alike := [each for each in alike if _fits(member, each)]) == 1:
             found[member] = alike[0]
     claims = Counter(found.values())

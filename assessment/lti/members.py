@@ -13,32 +13,21 @@ from assessment.lti.accounts import identify, rows_with
 from assessment.lti.places import give_places
 from assessment.lti.roles import course_role
 from assessment.lti.switching import switch_places
+from assessment.lti.values import LmsMember, is_id, tidy
 from assessment.models import LtiContext, LtiMember
 from assessment.services.exams import lock_course
 from assessment.services.identities import save_rows
 from evenmark.models import AuditEntry, Course, Membership, Role, User
 from evenmark.services.audit import record, register_action, signature
-from evenmark.text import storable
 
 GIVEN = register_action(
     "lti.role", gettext_lazy("The LMS gave %(subject)s the role of %(role)s"), role=Role
 )
 LEFT = register_action("lti.left", gettext_lazy("%(subject)s left the course in the LMS"))
 JOINED = register_action("lti.students", gettext_lazy("Students who came from the LMS: %(count)s"))
-MAX_ID_LENGTH = 255
+MOODLE_LEARNER = ["Learner"]
+"""Moodle's roster gives a non-editing teacher this too, so only their next launch can tell."""
 SAID = ("name", "email", "number", "lms_role", "launched_role", "overridden")
-
-
-@dataclass(frozen=True)
-class LmsMember:
-    """Somebody as the LMS describes them. With no `roles`, they have left the course."""
-
-    subject: str
-    roles: Sequence[str] = ()
-    name: str = ""
-    email: str = ""
-    number: str = ""
-    is_launching: bool = False
 
 
 @dataclass
@@ -56,17 +45,6 @@ class Enrolment:
     """New rows in exams."""
     matched: int = 0
     """Found by their number among those whom the course had already."""
-
-
-def is_id(value: object) -> bool:
-    """Whether an LMS's id can be kept just as it is. Cutting one short could make two alike."""
-    return isinstance(value, str) and 0 < len(value) <= MAX_ID_LENGTH and storable(value) == value
-
-
-def tidy(value: object, length: int = 200) -> str:
-    """An LMS's text on one line. It sends a variable that it has no value for as “$Name”."""
-    text = " ".join(storable(value).split())[:length] if isinstance(value, str) else ""
-    return "" if text.startswith("$") else text
 
 
 def present_subjects(context: LtiContext) -> set[str]:
@@ -97,8 +75,7 @@ def enrol(context: LtiContext, people: Sequence[LmsMember], author: User = None)
         wanted = roles[subject]
         if said[subject].is_launching:
             member.launched_role = wanted
-        elif (member.launched_role, wanted) == (Role.INSTRUCTOR, Role.STUDENT):
-            # Moodle's roster calls a non-editing teacher a learner. Their next launch will tell.
+        elif member.launched_role == Role.INSTRUCTOR and [*said[subject].roles] == MOODLE_LEARNER:
             wanted = Role.INSTRUCTOR
         member.overridden |= now != member.lms_role
         member.overridden &= not (wanted and wanted == now)
@@ -125,10 +102,12 @@ def _members(
         each.identity.subject: each
         for each in rows_with(context.members.select_related("identity"), "identity__subject", said)
     }
-    names = {subject: tidy(each.name) for subject, each in said.items() if roles[subject]}
-    identities = identify(context.platform.issuer, names)
+    present = [each for subject, each in said.items() if roles[subject]]
+    identities = identify(context.platform.issuer, present)
     new = [
-        LtiMember(context=context, identity=identities[each]) for each in names if each not in known
+        LtiMember(context=context, identity=identities[each.subject])
+        for each in present
+        if each.subject not in known
     ]
     return [*known.values(), *LtiMember.objects.bulk_create(new)]
 

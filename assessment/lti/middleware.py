@@ -12,7 +12,7 @@ from assessment.lti.framing import partition, relax
 from assessment.lti.sessions import launching_platform
 
 PREFIX = "lti_"
-LAUNCH_ROUTE = "lti/launch/"
+LAUNCH_ROUTE, TAB_ROUTE = "lti/launch/", "lti/tab/"
 
 
 class LaunchMiddleware:
@@ -26,14 +26,14 @@ class LaunchMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
-        is_launched = PREFIX + settings.SESSION_COOKIE_NAME in request.COOKIES
-        if is_launched := is_launched or request.path_info.endswith(f"/{LAUNCH_ROUTE}"):
+        is_arriving = request.path_info.endswith((f"/{LAUNCH_ROUTE}", f"/{TAB_ROUTE}"))
+        if is_launched := is_arriving or PREFIX + settings.SESSION_COOKIE_NAME in request.COOKIES:
             _swap_in(request.COOKIES)
         response = self.get_response(request)
         if is_launched:
             _swap_out(response)
         if request.resolver_match and request.resolver_match.namespace == "evenmark":
-            _frame(request, response)
+            _frame(request, response, is_launched)
         return response
 
     def process_view(self, request: HttpRequest, *view: Any) -> None:
@@ -63,15 +63,16 @@ def _swap_out(response: HttpResponseBase) -> None:
             response.cookies[cookie.key] = cookie
 
 
-def _frame(request: HttpRequest, response: HttpResponseBase) -> None:
+def _frame(request: HttpRequest, response: HttpResponseBase, is_launched: bool) -> None:
     if hasattr(response, "lti_framers"):
         relax(response, response.lti_framers, vars(response)["lti_form_target"])
-    elif request.headers.get("Sec-Fetch-Dest") == "iframe" and _is_turned_away(request, response):
+    elif _is_turned_away(request, response, is_launched):
         # The project's sign-in page refuses frames, and an LMS's user has no password anyway.
         response["Location"] = reverse("evenmark:lti_ended")
     elif platform := getattr(request, "lti_platform", None):
         relax(response, platform.origins, "")
 
 
-def _is_turned_away(request: HttpRequest, response: HttpResponseBase) -> bool:
-    return response.status_code == 302 and not request.user.is_authenticated
+def _is_turned_away(request: HttpRequest, response: HttpResponseBase, is_launched: bool) -> bool:
+    is_from_lms = is_launched or request.headers.get("Sec-Fetch-Dest") == "iframe"
+    return is_from_lms and response.status_code == 302 and not request.user.is_authenticated

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
+from django.db.models import Q
 from django.utils.translation import gettext_lazy
 
 from assessment.lti.accounts import rows_with
@@ -36,6 +37,7 @@ def give_places(context: LtiContext, members: Sequence[LtiMember], author: User)
     numbers = sole_numbers(context, list(roles))
     matched = _match(context, {m: role for m, role in roles.items() if m.number in numbers}, author)
     _note_places(course, list(roles))
+    _fill_blanks(course, list(roles))
     exams = course.exams.filter(pk__in=context.links.values("exam")).order_by("pk")
     placed = 0
     for model, role in ROLES.items():
@@ -75,7 +77,6 @@ def _match(context: LtiContext, roles: dict[LtiMember, str], author: User) -> in
             continue
         for each in [person, *(row for _key, row in rows[person.pk])]:
             each.user_id = member.identity.user_id
-            each.name, each.email = each.name or member.name, each.email or member.email
         for name in LINK_FIELDS:
             setattr(person, name, None)
         bound.append(person)
@@ -85,9 +86,9 @@ def _match(context: LtiContext, roles: dict[LtiMember, str], author: User) -> in
 
 
 def _save_matches(course: Course, people: list[Person], rows: list[Any], author: User) -> None:
-    save_rows(people, "user", "name", "email", *LINK_FIELDS)
+    save_rows(people, "user", *LINK_FIELDS)
     for model in ROLES:
-        save_rows([row for row in rows if isinstance(row, model)], "user", "name", "email")
+        save_rows([row for row in rows if isinstance(row, model)], "user")
     for exam in course.exams.filter(pk__in={row.exam_id for row in rows}):
         match_peers(exam, author)
     record(course, author, NUMBERS_MATCHED, course, count=len(people))
@@ -99,6 +100,19 @@ def _note_places(course: Course, members: Sequence[LtiMember]) -> None:
         rows = model.objects.filter(exam__course=course).values_list("user", "exam", "pk")
         for user, exam, pk in rows_with(rows, "user", by_account):
             by_account[user].places[f"{role} {exam}"] = pk
+
+
+def _fill_blanks(course: Course, members: Sequence[LtiMember]) -> None:
+    """Moodle's roster may withhold the names and addresses that its launches give."""
+    by_account = {each.identity.user_id: each for each in members if each.name or each.email}
+    for rows in (course.people, *(model.objects.filter(exam__course=course) for model in ROLES)):
+        filled = []
+        for row in rows_with(rows.filter(Q(name="") | Q(email="")), "user", by_account):
+            member, before = by_account[row.user_id], (row.name, row.email)
+            row.name, row.email = row.name or member.name, row.email or member.email
+            if (row.name, row.email) != before:
+                filled.append(row)
+        save_rows(filled, "name", "email")
 
 
 def _place(

@@ -6,10 +6,11 @@ from typing import Any
 from django.db import IntegrityError, transaction
 from django.utils.translation import gettext as _
 
-from assessment.models import LtiPlatform
+from assessment.models import LtiIdentity, LtiPlatform
 from evenmark.errors import InputError
 from evenmark.models import User
 from evenmark.services.access import has_permission
+from evenmark.services.tokens import register_bar
 
 PERMISSION = "evenmark_assessment.change_ltiplatform"
 MAX_WAITING = 20
@@ -20,6 +21,18 @@ logger = logging.getLogger("evenmark.lti")
 
 def may_admit(user: User) -> bool:
     return has_permission(user, PERMISSION)
+
+
+@register_bar
+def is_shut_out(user: User) -> bool:
+    """Whether the account came from an LMS, and none that could launch it is admitted."""
+    identity = LtiIdentity.objects.filter(user=user).first()
+    if identity is None:
+        return False
+    # Every school on Canvas has the same issuer, so only their courses say which is theirs.
+    alike = LtiPlatform.objects.filter(issuer=identity.issuer)
+    own = alike.filter(contexts__members__identity=identity)
+    return not any(each.admitted for each in own or alike)
 
 
 def save_platform(platform: LtiPlatform, author: User, **values: Any) -> LtiPlatform:

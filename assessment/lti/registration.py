@@ -11,9 +11,9 @@ from django.utils.translation import gettext as _
 from pylti1p3.dynamic_registration import DynamicRegistration
 
 from assessment.lti.http import call_for_json, is_safe_address, origin_of
-from assessment.lti.members import is_id, tidy
 from assessment.lti.platforms import save_platform
 from assessment.lti.tool import DEEP_LINKING, NAME, PLACEMENTS, SCOPES, Tool
+from assessment.lti.values import as_text, is_id, tidy
 from assessment.models import LtiPlatform, LtiRegistrationLink
 from evenmark.errors import InputError
 from evenmark.text import storable
@@ -124,7 +124,8 @@ def _register(link: LtiRegistrationLink, address: str, token: str, tool: Tool) -
     answer = call_for_json("POST", offer["registration_endpoint"], token, Request(tool).body())
     if not is_id(answer.get("client_id")):
         raise _unusable("client_id")
-    deployment = answer[TOOL].get("deployment_id") if isinstance(answer.get(TOOL), dict) else None
+    settled = answer.get(TOOL)
+    deployment = as_text(settled.get("deployment_id")) if isinstance(settled, dict) else ""
     # Canvas gives a bare host name here, and takes its token address.
     audience = tidy(offer.get("authorization_server"))
     return save_platform(

@@ -18,10 +18,10 @@ from pylti1p3.registration import Registration
 
 from assessment.lti.claims import CORE, Launch, malformed, read_claims
 from assessment.lti.keys import platform_keys
-from assessment.lti.logins import Login
-from assessment.lti.members import is_id, tidy
+from assessment.lti.logins import Login, use_once
 from assessment.lti.platforms import note_deployment
 from assessment.lti.tool import DEEP_LINKING
+from assessment.lti.values import as_text, is_id, tidy
 from assessment.models import LtiPlatform
 from evenmark.errors import InputError
 
@@ -71,9 +71,9 @@ def verify_launch(request: HttpRequest, login: Login) -> Launch:
             "the LMS has the same host name in the login and redirect addresses."
         )
         raise InputError(why)
-    if not login.use():
+    if not use_once(login.nonce):
         raise InputError(_("This launch has been used already. Going back or reloading does that."))
-    _check_deployment(token.claims.get(f"{CORE}deployment_id"), platform)
+    _check_deployment(as_text(token.claims.get(f"{CORE}deployment_id")), platform)
     if token.claims.get(f"{CORE}message_type") not in MESSAGES:
         raise malformed("message_type")
     try:
@@ -99,6 +99,7 @@ def _read_token(request: HttpRequest) -> Token:
         token = None
     if not (token and isinstance(token.header, dict) and isinstance(token.claims, dict)):
         raise malformed("id_token")
+    token.claims = {name: value for name, value in token.claims.items() if value is not None}
     return token
 
 
@@ -140,7 +141,7 @@ def _check_times(claims: dict[str, Any]) -> None:
         raise InputError(why % {"count": round(early)})
 
 
-def _check_deployment(deployment: Any, platform: LtiPlatform) -> None:
+def _check_deployment(deployment: str, platform: LtiPlatform) -> None:
     if not is_id(deployment):
         raise malformed("deployment_id")
     if deployment not in platform.deployment_ids:

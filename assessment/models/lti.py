@@ -128,7 +128,7 @@ class LtiMember(CourseRow):
         constraints = [models.UniqueConstraint("context", "identity", name="evenmark_lti_member")]
 
     def __str__(self) -> str:
-        return self.name or self.number or self.identity.subject
+        return self.name or self.email or self.number or self.identity.subject
 
 
 class LtiLink(CourseRow):

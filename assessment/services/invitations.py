@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from assessment.models import Exam, Examinee, Person, Rater
-from assessment.services.exams import lock_course
+from assessment.services.exams import lock_course, lock_exam
 from assessment.services.identities import (
     ROLES,
     Participant,
@@ -24,6 +24,7 @@ from assessment.services.identities import (
     match_peers,
     save_rows,
 )
+from assessment.signals import results_changed
 from evenmark.conf import public_address, setting
 from evenmark.errors import InputError
 from evenmark.models import Course, Role, User, shown_name
@@ -152,6 +153,8 @@ def bind_account(person: Person, user: User, author: User) -> None:
     affected = Q(pk__in=sat) | Q(pk__in=marked) if was_moved else Q(pk__in=sat) & Q(pk__in=marked)
     for exam in person.course.exams.filter(affected):
         match_peers(exam, author)
+        if was_moved:
+            results_changed.send(Exam, exam=lock_exam(exam))
 
 
 def _dismiss(course: Course, user: User, author: User) -> None:

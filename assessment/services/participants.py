@@ -20,6 +20,7 @@ from assessment.services.identities import (
     save_rows,
 )
 from assessment.services.invitations import LINK_FIELDS, bind_account, why_not_accept
+from assessment.signals import results_changed
 from evenmark.errors import InputError
 from evenmark.models import User, shown_name
 from evenmark.services.audit import record, register_action
@@ -90,6 +91,7 @@ def settle(exam: Exam, author: User, apart: Sequence[Participant] = ()) -> None:
     link_people(exam.course, apart=apart)
     match_peers(exam, author)
     enforce_conflicts(exam, author)
+    results_changed.send(Exam, exam=exam)
     exam.refresh_from_db(fields=["marks_version"])
 
 

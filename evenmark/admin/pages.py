@@ -11,8 +11,9 @@ from typing import Any
 from django.contrib import messages
 from django.core.paginator import Page, Paginator
 from django.forms import BaseForm
-from django.http import FileResponse, HttpRequest
+from django.http import FileResponse, HttpRequest, QueryDict
 from django.shortcuts import get_object_or_404
+from django.utils.http import url_has_allowed_host_and_scheme
 
 from evenmark.errors import InputError
 from evenmark.services.access import Row, owned, scoped
@@ -56,6 +57,13 @@ def faults_as_messages(request: HttpRequest) -> Iterator[None]:
 def posted(request: HttpRequest) -> Any:
     """What to bind a form to: the POST data even when it is empty, or else None."""
     return request.POST if request.method == "POST" else None
+
+
+def next_page(asked: QueryDict) -> str:
+    """The path that a form or a link asks to go on to, or "" unless it is on this site."""
+    wanted = asked.get("next", "")
+    is_own = wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, allowed_hosts=None)
+    return wanted if is_own else ""
 
 
 def search_text(request: HttpRequest, name: str = "q") -> str:

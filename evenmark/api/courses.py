@@ -5,7 +5,7 @@ from django_filters import ChoiceFilter
 from rest_framework import serializers
 
 from evenmark.api import Call, FilterSet, ModelSerializer, SearchFilter, Serializer, api
-from evenmark.models import Course, Membership, Role
+from evenmark.models import Course, Membership, Role, shown_name
 from evenmark.services import courses
 from evenmark.services.access import owned, scoped
 
@@ -18,10 +18,14 @@ class CourseSerializer(ModelSerializer):
 
 class MemberSerializer(ModelSerializer):
     username = serializers.CharField(source="user.get_username")
+    name = serializers.SerializerMethodField(help_text="As in the LMS, or else the username.")
 
     class Meta:
         model = Membership
-        fields = ["id", "username", "role"]
+        fields = ["id", "username", "name", "role"]
+
+    def get_name(self, member: Membership) -> str:
+        return shown_name(member.user)
 
 
 class NewMemberSerializer(Serializer):
@@ -81,7 +85,7 @@ def change_course(call: Call, course_id: int) -> Course:
 @api.list("courses/<int:course_id>/members/", MemberSerializer, filters=MemberFilters)
 def list_members(call: Call, course_id: int) -> QuerySet[Membership]:
     """List the accounts that have a role in a course."""
-    return call.find(Course, course_id).memberships.select_related("user")
+    return call.find(Course, course_id).memberships.select_related("user__evenmark_name")
 
 
 @api.post("courses/<int:course_id>/members/", MemberSerializer, body=NewMemberSerializer)

@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+from collections.abc import Callable
 from datetime import timedelta
 
 from django.contrib.auth import get_user_model
@@ -16,6 +17,14 @@ PREFIX = "evenmark_"
 """Lets a scanner for leaked secrets, or a person, see what one is."""
 MOST_TOKENS = 20
 USE_NOTED_EVERY = timedelta(minutes=1)
+Bar = Callable[[User], bool]
+BARS: list[Bar] = []
+
+
+def register_bar(bar: Bar) -> Bar:
+    """Register a higher app's reason why an account's tokens do not work for now."""
+    BARS.append(bar)
+    return bar
 
 
 @transaction.atomic
@@ -46,9 +55,11 @@ def revoke_token(user: User, token_id: int) -> bool:
 
 
 def use_token(secret: str) -> ApiToken | None:
-    """The token that the secret opens, unless it has expired or its account is inactive."""
+    """The token that the secret opens, unless it has expired or its account is barred."""
     token = ApiToken.objects.select_related("user").filter(digest=_digest(secret)).first()
     if token is None or token.has_expired or not token.user.is_active:
+        return None
+    if any(bar(token.user) for bar in BARS):
         return None
     now = timezone.now()
     # A write on every call would make readers queue for SQLite's one lock.

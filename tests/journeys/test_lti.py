@@ -5,6 +5,7 @@ The LMS is tests/lms at 127.0.0.1. Evenmark is the real server and worker, at lo
 
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 import requests
@@ -79,6 +80,7 @@ def test_an_exam_goes_from_the_lms_to_its_gradebook(page, lms, show, tmp_path):
             for item, each in course.scores
         }
         assert sent == {(activity.line_item, "ann", 7, 8), (activity.line_item, "bo", 3, 8)}
+        leave_the_frame(teacher)
         student = launch("ann")
         arrived(student, "Finals")
         expect(student.locator("main")).to_contain_text("7.00 / 8")
@@ -229,3 +231,22 @@ def release(frame):
     open_tab(frame, "Grades")
     follow(frame, "Preview the release")
     press(frame, "Release these grades")
+
+
+def leave_the_frame(frame):
+    """By a download, with the attribute that a script's file has and without, and by a new tab."""
+    link = frame.locator("a[href$='grades.csv']").first
+    for _attribute in ("without", "with"):
+        with frame.page.expect_download() as saving:
+            link.evaluate("link => link.click()")
+        assert "Ann Lee" in Path(saving.value.path()).read_text()
+        link.evaluate("link => link.download = ''")
+    with frame.page.context.expect_page() as opened:
+        frame.get_by_role("link", name="Writing", exact=True).click(button="middle")
+    tab = opened.value
+    tab.set_default_timeout(PATIENCE * 1000)
+    expect(tab.get_by_role("heading", name="Writing", level=1)).to_be_visible()
+    press(tab, "Sign out")
+    arrived(tab, "You are signed out")
+    frame.evaluate("location.reload()")
+    arrived(frame, "You are signed out")

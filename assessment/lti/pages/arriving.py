@@ -27,7 +27,7 @@ def arrive(request: HttpRequest, platform: LtiPlatform, launch: Launch) -> HttpR
         # Whoever used this browser before must not stay signed in behind this page.
         auth.logout(request)
         return _not_ready(platform) if lms_role else _no_role(platform, launch)
-    user = identify(platform.issuer, {launch.subject: launch.name})[launch.subject].user
+    user = identify(platform.issuer, [launch.member])[launch.subject].user
     sign_in(request, user, platform)
     if context is None:
         return _to_choose(request, launch)

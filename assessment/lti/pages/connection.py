@@ -13,7 +13,7 @@ from assessment.lti.matching import match_member, unmatched_people
 from assessment.models import LtiContext, LtiLink, LtiMember, Person
 from evenmark.admin.pages import faults_as_messages, find, page_of, posted, search_text
 from evenmark.admin.site import site
-from evenmark.models import Course
+from evenmark.models import Course, Role
 
 
 class DisconnectForm(forms.Form):
@@ -56,6 +56,9 @@ def unlink(request: HttpRequest, ltilink_id: int) -> HttpResponse:
 def match(request: HttpRequest, person_id: int) -> HttpResponse:
     person = find(request, Person, person_id)
     members = LtiMember.objects.filter(context__course=person.course_id).exclude(lms_role="")
+    if person.role == Role.STUDENT:
+        teaching = person.course.memberships.filter(role=Role.INSTRUCTOR)
+        members = members.exclude(identity__user__in=teaching.values("user"))
     chosen = request.POST.get("member", "")[:18]
     if member := chosen.isascii() and chosen.isdecimal() and members.filter(pk=chosen).first():
         with faults_as_messages(request):

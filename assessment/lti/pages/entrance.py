@@ -19,7 +19,7 @@ from assessment.lti.framing import open_to, partition
 from assessment.lti.keys import tool_key
 from assessment.lti.middleware import LAUNCH_ROUTE
 from assessment.lti.pages.arriving import arrive
-from assessment.lti.pages.notices import admitted_origins, notice, refusal
+from assessment.lti.pages.notices import known_origins, notice, refusal
 from assessment.lti.registration import live_links, register
 from assessment.lti.tool import Tool
 from assessment.lti.verifying import verify_launch
@@ -54,7 +54,7 @@ def keys(request: HttpRequest) -> HttpResponse:
 def login(request: HttpRequest) -> HttpResponse:
     asked = request.POST or request.GET
     started = logins.start_login(asked)
-    query = urlencode({"state": started.state, **_hints(asked)})
+    query = urlencode({"state": started.state, **logins.hints_in(asked)})
     if len(query) > MAX_HINTS_LENGTH:
         raise InputError(_("The LMS’s “login_hint” and “lti_message_hint” are too long."))
     response = HttpResponseRedirect(f"{reverse('evenmark:lti_continue')}?{query}")
@@ -70,7 +70,7 @@ def continue_login(request: HttpRequest) -> HttpResponse:
     if started.cookie in request.COOKIES:
         onward = started.platform_address(request.GET, Tool.at(request).launch_url)
         return open_to(HttpResponseRedirect(onward), platform.origins)
-    again = {"iss": platform.issuer, "client_id": platform.client_id, **_hints(request.GET)}
+    again = {"iss": platform.issuer, "client_id": platform.client_id} | logins.hints_in(request.GET)
     if request.headers.get("Sec-Fetch-Dest") == "document":
         why = _(
             "This browser keeps no cookies for Evenmark. Allow them, and check that it has https."
@@ -103,7 +103,7 @@ def launch(request: HttpRequest) -> HttpResponse:
 @site.public_page("lti/ended/", "lti_ended")
 def ended(request: HttpRequest) -> HttpResponse:
     advice = _("To come back, open Evenmark again from your course.")
-    return notice(_("You are signed out"), advice, admitted_origins())
+    return notice(_("You are signed out"), advice, known_origins())
 
 
 @site.public_page("lti/register/", "lti_register")
@@ -124,10 +124,6 @@ def register_platform(request: HttpRequest) -> HttpResponse:
     # Django's default would part a pop-up from the LMS that waits for its word.
     response["Cross-Origin-Opener-Policy"] = "unsafe-none"
     return response
-
-
-def _hints(asked: Any) -> dict[str, str]:
-    return {name: asked[name] for name in logins.PASSED_ON if name in asked}
 
 
 def _with_cookie(response: HttpResponse, started: logins.Login, seconds: int) -> HttpResponse:

@@ -22,8 +22,9 @@ def notice(
     return open_to(HttpResponse(page, status=status), origins)
 
 
-def admitted_origins() -> list[str]:
-    listed = LtiPlatform.objects.filter(admitted=True).values_list("origins", flat=True)
+def known_origins() -> list[str]:
+    """A suspended LMS's too, or its users would see only a blank."""
+    listed = LtiPlatform.objects.values_list("origins", flat=True)
     return sorted({origin for origins in listed for origin in origins})
 
 
@@ -33,7 +34,7 @@ def refusal(request: HttpRequest, error: InputError, *, title: str = "") -> Http
         "Refused %s: %s", request.resolver_match and request.resolver_match.url_name, error
     )
     senders = map(origin_of, (request.headers.get(name, "") for name in ("Origin", "Referer")))
-    origins = sorted({*admitted_origins(), *senders} - {""})
+    origins = sorted({*known_origins(), *senders} - {""})
     if title:
         return notice(title, error, origins, 400)
     advice = _(

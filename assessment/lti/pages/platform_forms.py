@@ -6,7 +6,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from assessment.lti.http import is_safe_address, origin_of
-from assessment.lti.members import MAX_ID_LENGTH, is_id
+from assessment.lti.values import MAX_ID_LENGTH, is_id
 
 
 def _check_address(address: str) -> None:

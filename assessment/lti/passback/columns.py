@@ -9,6 +9,7 @@ from assessment.models import LtiContext, Passback
 
 MANAGE = "https://purl.imsglobal.org/spec/lti-ags/scope/lineitem"
 READ = f"{MANAGE}.readonly"
+MISSING = (404, 410)
 ONE, MANY = (f"application/vnd.ims.lis.v2.lineitem{each}+json" for each in ("", "container"))
 
 
@@ -38,13 +39,17 @@ def find_column(caller: Caller, context: LtiContext, passback: Passback) -> str:
 
 
 def is_deleted(caller: Caller, context: LtiContext, column: str) -> bool:
-    """After a score met a 404, which may as well be about the student."""
-    try:
-        if scope := _reading_scope(context):
-            caller.call(scope, column, ONE)
-    except Refusal as refusal:
-        return refusal.status in (404, 410)
-    return False
+    """After a score met a 404, which may as well be about the student, or a concluded course."""
+
+    def is_missing(address: str, media_type: str) -> bool:
+        try:
+            if address and (scope := _reading_scope(context)):
+                caller.call(scope, address, media_type)
+        except Refusal as refusal:
+            return refusal.status in MISSING
+        return False
+
+    return is_missing(column, ONE) and not is_missing(context.line_items_url, MANY)
 
 
 def _reading_scope(context: LtiContext) -> str:

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from assessment.lti.calls import Caller, Outage, Refusal
 from assessment.lti.passback import scores
-from assessment.lti.passback.columns import find_column, is_deleted
+from assessment.lti.passback.columns import MISSING, find_column, is_deleted
 from assessment.lti.passback.queueing import (
     AFRESH,
     State,
@@ -100,7 +100,7 @@ class Courier:
         self.caller.call(scores.SCOPE, scores.scores_address(column), scores.MEDIA_TYPE, body)
 
     def _check_column(self, column: str, failure: Exception) -> None:
-        is_missing = isinstance(failure, Refusal) and failure.status in (404, 410)
+        is_missing = isinstance(failure, Refusal) and failure.status in MISSING
         if is_missing and is_deleted(self.caller, self.context, column):
             self._note(deleted_columns=[*self.passback.deleted_columns, column])
             raise ColumnsChanged

@@ -2,13 +2,12 @@
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext_lazy
 
 from assessment.lti.roster.outcomes import Outcome
 from assessment.lti.roster.syncing import latest_sync, request_sync
 from assessment.models import LtiContext
-from evenmark.admin.pages import faults_as_messages, find
+from evenmark.admin.pages import faults_as_messages, find, next_page
 from evenmark.admin.progress import progress_of
 from evenmark.admin.site import site
 from evenmark.models import Course
@@ -39,9 +38,7 @@ def sync_roster(request: HttpRequest, course_id: int) -> HttpResponse:
     course = find(request, Course, course_id)
     with faults_as_messages(request):
         request_sync(get_object_or_404(LtiContext, course=course), request.user)
-    back = request.POST.get("next", "")
-    is_own = back.startswith("/") and url_has_allowed_host_and_scheme(back, allowed_hosts=None)
-    return redirect(back if is_own else course)
+    return redirect(next_page(request.POST) or course)
 
 
 @site.page("courses/<int:course_id>/lms/sync/progress/", "sync_progress")

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from assessment.formats.roster import MOST_PEOPLE
 from assessment.lti.calls import Caller, Refusal
-from assessment.lti.members import LmsMember, is_id, tidy
+from assessment.lti.values import LmsMember, as_text, full_name, is_id, tidy
 from assessment.models import LtiContext
 
 SCOPE = "https://purl.imsglobal.org/spec/lti-nrps/scope/contextmembership.readonly"
@@ -30,7 +30,7 @@ class Listing:
     def add(self, entry: Any) -> None:
         self.entries += 1
         entry = entry if isinstance(entry, dict) else {}
-        subject, roles = _text(entry.get("user_id")), entry.get("roles")
+        subject, roles = as_text(entry.get("user_id")), entry.get("roles")
         status = tidy(entry.get("status")).lower() or "active"
         if is_id(subject) and status in STATUSES[1:]:
             self.inactive.add(subject)
@@ -39,12 +39,8 @@ class Listing:
         elif known := self.active.get(subject):
             self.active[subject] = replace(known, roles=[*known.roles, *roles])
         else:
-            parts = (tidy(entry.get(each)) for each in ("given_name", "family_name"))
-            name = tidy(entry.get("name")) or " ".join(parts).strip()
-            number = _text(entry.get("lis_person_sourcedid"))
-            self.active[subject] = LmsMember(
-                subject, roles, name, _text(entry.get("email")), number
-            )
+            email, number = as_text(entry.get("email")), as_text(entry.get("lis_person_sourcedid"))
+            self.active[subject] = LmsMember(subject, roles, full_name(entry), email, number)
 
 
 def read_members(caller: Caller, context: LtiContext) -> Listing:
@@ -62,11 +58,6 @@ def read_members(caller: Caller, context: LtiContext) -> Listing:
     if not listing.active:
         raise Refusal(_("The LMS lists nobody in this course. It may have ended."))
     return listing
-
-
-def _text(value: object) -> str:
-    """Some LMSs give an id as a number."""
-    return str(value) if type(value) in (str, int) else ""
 
 
 def _is_texts(value: Any) -> bool:

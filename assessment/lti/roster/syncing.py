@@ -10,11 +10,12 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from assessment.lti.calls import Caller
-from assessment.lti.members import LmsMember, enrol, present_subjects
+from assessment.lti.members import enrol, present_subjects
 from assessment.lti.passback.queueing import queue_grades
 from assessment.lti.roles import course_role
 from assessment.lti.roster.outcomes import Outcome
 from assessment.lti.roster.reading import Listing, read_members
+from assessment.lti.values import LmsMember
 from assessment.models import LtiContext, LtiLink, RosterSync
 from assessment.services.exams import lock_course
 from evenmark.errors import InputError

@@ -6,13 +6,20 @@ from decimal import Decimal as D
 import pytest
 
 from assessment.grading import RAW, Rule
+from assessment.lti.accounts import identify
+from assessment.lti.matching import match_member
+from assessment.lti.members import enrol
 from assessment.lti.passback.queueing import queue_grades, send_again
+from assessment.lti.values import LmsMember
 from assessment.models import Delivery, LtiIdentity, Script, Task
 from assessment.services.bases import released_grades
 from assessment.services.disclosure import Disclosure, set_disclosure
 from assessment.services.grading import current_release, set_rule
+from assessment.services.identities import link_people
+from assessment.services.invitations import bind_account
 from assessment.services.people import set_state
 from assessment.services.releases import withdraw_release
+from assessment.services.removals import separate
 from assessment.services.set_grades import set_grade
 from evenmark.errors import InputError
 from tests.grades import regrade, release
@@ -128,6 +135,28 @@ def test_a_grade_follows_its_examinee_to_the_right_account(linked, there, instru
     queue_grades(linked)
     send()
     assert there.grades() == {"s1": 5, "s2": 7, "s3": None, "s5": 5}
+
+
+def test_mending_a_wrong_match_moves_the_grade(linked, there, context, instructor):
+    release(linked, instructor)
+    send()
+    separate(linked, linked.examinees.filter(code="S1"), instructor)
+    send()
+    assert (there.grades(), states(linked)["S1"]) == (GRADES | {"s1": None}, "no_account")
+    enrol(context, [LmsMember(there.enrol("ann").subject, ["Learner"])])
+    match_member(context.members.get(), linked.examinees.get(code="S1").person, instructor)
+    send()
+    assert there.grades() == GRADES | {"s1": None, "ann": 7}
+
+
+def test_a_place_that_moves_to_another_account_takes_its_grade(linked, lms, there, instructor):
+    release(linked, instructor)
+    send()
+    link_people(linked.course)
+    account = identify(lms.address, [LmsMember(there.enrol("ann").subject)])["ann"].user
+    bind_account(linked.examinees.get(code="S1").person, account, instructor)
+    send()
+    assert there.grades() == GRADES | {"s1": None, "ann": 7}
 
 
 def test_an_activity_made_after_release_gets_the_grades(linked, lms, there, context, instructor):

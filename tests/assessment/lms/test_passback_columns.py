@@ -1,4 +1,5 @@
 import pytest
+from django.http import HttpResponse
 
 from assessment.lti.passback.queueing import send_again
 from assessment.models import Delivery, Passback
@@ -78,3 +79,16 @@ def test_a_column_on_another_site_is_not_followed(bare, lms, there, instructor):
     release(bare, instructor)
     send()
     assert (there.scores, "another site" in Delivery.objects.get(subject="s1").error) == ([], True)
+
+
+def test_a_course_that_was_closed_for_a_while_gets_no_second_column(linked, lms, there, instructor):
+    """Canvas answers 404 for all of a concluded course."""
+    reopen = quirks.switch_on(
+        lms, lambda request: request.path.startswith("/courses/") and HttpResponse(status=404)
+    )
+    release(linked, instructor)
+    send()
+    reopen()
+    send_again(linked, instructor)
+    send()
+    assert (there.grades(), len(there.line_items)) == (GRADES, 1)

@@ -6,9 +6,10 @@ from django.test.utils import CaptureQueriesContext
 
 from assessment.formats.gradebooks import Entry, export
 from assessment.lti import calls
-from assessment.lti.members import LmsMember, enrol
+from assessment.lti.members import enrol
 from assessment.lti.roster import reading
 from assessment.lti.roster.syncing import latest_sync, request_sync, sync_roster
+from assessment.lti.values import LmsMember
 from assessment.models import LtiIdentity, Marking
 from evenmark.errors import InputError
 from evenmark.models import Role

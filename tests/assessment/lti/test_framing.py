@@ -4,13 +4,14 @@ import time
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
+from django.conf import settings
 from django.http import HttpResponse
 from django.test import Client
 
 from assessment.lti.checks import MIDDLEWARE, check_middleware
 from assessment.lti.framing import relax
-from assessment.models import LtiPlatform
-from tests.assessment.lti.launching import launch, signed_launch
+from assessment.models import LtiIdentity, LtiPlatform
+from tests.assessment.lti.launching import launch, place_of, signed_launch
 from tests.factories import text_of, url
 
 IN_A_FRAME = {"Sec-Fetch-Dest": "iframe"}
@@ -58,7 +59,7 @@ def test_a_launched_session_still_needs_a_csrf_token(launched):
 
 
 @pytest.mark.parametrize("cause", ["suspended", "a day old", "signed out"])
-def test_a_session_that_has_ended_says_so_in_the_frame(launched, monkeypatch, cause):
+def test_a_session_that_has_ended_says_so_in_the_frame(lms, launched, monkeypatch, cause):
     if cause == "suspended":
         LtiPlatform.objects.update(admitted=False)
     elif cause == "a day old":
@@ -68,7 +69,47 @@ def test_a_session_that_has_ended_says_so_in_the_frame(launched, monkeypatch, ca
         assert launched.post(url("logout"), headers=IN_A_FRAME).url == url("lti_ended")
     page = launched.get(url("desk"), headers=IN_A_FRAME, follow=True)
     assert "You are signed out" in text_of(page)
-    assert (framers(page) == "'none'") == (cause == "suspended")
+    assert framers(page) == lms.address
+
+
+def test_in_a_window_of_its_own_it_is_not_asked_for_a_password(launched):
+    LtiPlatform.objects.update(admitted=False)
+    assert launched.get(url("desk")).url == url("lti_ended")
+
+
+def new_tab(given, wanted, site="same-origin"):
+    form, headers = {"pass": given, "next": wanted}, {"Sec-Fetch-Site": site}
+    return Client(True).post(url("lti_tab"), form, headers=headers, follow=True)
+
+
+def pass_of(client):
+    return client.post(url("lti_tab_pass")).json()["pass"]
+
+
+def test_a_new_tab_shares_the_frames_session_and_ends_with_it(launched):
+    launched.cookies[f"lti_{settings.LANGUAGE_COOKIE_NAME}"] = "ja"
+    tab = new_tab(pass_of(launched), "https://other.example/")
+    assert (place_of(tab), tab["Content-Language"]) == (url("desk"), "ja")
+    assert tab.context["user"] == LtiIdentity.objects.get().user
+    launched.post(url("logout"))
+    assert tab.client.get(url("desk")).url == url("lti_ended")
+
+
+@pytest.mark.parametrize("fault", ["used", "old", "altered", "from another site", "suspended"])
+def test_a_tabs_pass_works_once_at_once_and_from_evenmarks_own_page(launched, monkeypatch, fault):
+    given, later = pass_of(launched) + "x" * (fault == "altered"), time.time() + 61
+    if fault == "used":
+        new_tab(given, url("desk"))
+    elif fault == "old":
+        monkeypatch.setattr("django.core.signing.time.time", lambda: later)
+    LtiPlatform.objects.update(admitted=fault != "suspended")
+    tab = new_tab(given, url("desk"), "cross-site" if "site" in fault else "same-origin")
+    assert place_of(tab) == url("lti_ended")
+    assert tab.client.get(url("desk")).status_code == 302
+
+
+def test_a_session_that_no_launch_began_gets_no_pass(teaching):
+    assert teaching.post(url("lti_tab_pass")).status_code == 404
 
 
 def test_without_cookies_the_login_waits_for_a_new_window(lms, lms_course, platform):

@@ -4,11 +4,14 @@ import pytest
 from django.contrib.auth import get_user_model
 
 from assessment.grading import RAW, Rule
-from assessment.lti.members import LmsMember, enrol
-from assessment.models import Exam, LtiIdentity
+from assessment.lti.members import enrol
+from assessment.lti.platforms import save_platform
+from assessment.lti.values import LmsMember
+from assessment.models import Exam, LtiIdentity, LtiPlatform
 from assessment.services.grading import set_rule
 from evenmark.models import Course
 from tests import factories, grades
+from tests.api.support import Caller
 from tests.assessment.lti.launching import launch, place_of, signed_launch, visitor
 from tests.factories import text_of, url
 from tests.lms.platform import ASSISTANT, CLAIM, INSTRUCTOR, LEARNER, OBSERVER, TEST_STUDENT
@@ -120,7 +123,42 @@ def test_a_launch_that_ends_on_a_notice_has_the_lmss_language(arrive, locale, la
     assert heading in text_of(page)
 
 
-def test_a_roster_that_calls_a_launched_instructor_a_learner_is_not_believed(arrive, context):
+def test_moodles_roster_that_calls_a_launched_instructor_a_learner_is_not_believed(arrive, context):
     arrive("prof", INSTRUCTOR)
-    assert enrol(context, [LmsMember("prof", LEARNER)]).changed == 0
+    assert enrol(context, [LmsMember("prof", ["Learner"])]).changed == 0
     assert "/my/sittings/" in place_of(arrive("prof", LEARNER))
+
+
+def test_canvass_roster_takes_the_course_from_an_instructor_who_is_now_a_student(arrive, context):
+    teacher = arrive("prof", INSTRUCTOR).client
+    enrol(context, [LmsMember("prof", LEARNER)])
+    assert teacher.get(url("exam", Exam.objects.get()), follow=True).status_code == 403
+
+
+def test_ids_may_come_as_numbers(arrive, context):
+    claims = {"sub": 7, f"{CLAIM}resource_link": {"id": 3}}
+    arrive("7", **claims, **{f"{CLAIM}lis": {"person_sourcedid": 4711}})
+    examinee = Exam.objects.get().examinees.get()
+    assert (examinee.code, LtiIdentity.objects.get().subject) == ("4711", "7")
+    assert context.links.get().link_id == "3"
+
+
+def test_only_a_variable_is_dropped_for_its_dollar(arrive):
+    arrive("ann", LEARNER, "$am Lee", "", "$Person.sourcedId")
+    examinee = Exam.objects.get().examinees.get()
+    assert (examinee.name, examinee.code[:4]) == ("$am Lee", "LMS-")
+
+
+def test_the_api_names_members_and_shuts_out_a_suspended_lms(arrive, context, course, instructor):
+    arrive("prof", INSTRUCTOR, "Pia Roth")
+    launched, local = Caller(LtiIdentity.objects.get().user), Caller(instructor)
+    assert {each["name"] for each in launched.rows("list_members", course)} == {"ito", "Pia Roth"}
+    # Every school on Canvas has the same issuer.
+    LtiPlatform.objects.create(issuer=context.platform.issuer, client_id="other", admitted=True)
+    for admitted, status in ((False, 401), (True, 200)):
+        save_platform(context.platform, instructor, admitted=admitted)
+        assert [each("list_courses").status_code for each in (launched, local)] == [status, 200]
+    context.delete()
+    assert launched("list_courses").status_code == 200
+    LtiPlatform.objects.all().delete()
+    assert launched("list_courses").status_code == 401

@@ -122,6 +122,8 @@ def test_an_instructor_matches_somebody_whom_a_file_only_names(lms, lms_course, 
     for subject, name in (("ann", "Ann Bell"), ("zoe", "Zoe Lee"), ("bo", "Bo Lee")):
         lms_course.enrol(subject, name=name)
         visitor(lms, lms_course, subject, activity)
+    lms_course.enrol("prof", INSTRUCTOR, "Pia Lee")
+    visitor(lms, lms_course, "prof", activity)
     [person] = teaching.get(url("lti_connection", exam.course)).context["page"]
     offered = list(teaching.get(url("lti_match", person)).context["page"])
     assert [each.name for each in offered] == ["Zoe Lee", "Bo Lee", "Ann Bell"]

@@ -12,8 +12,9 @@ from django.test.utils import CaptureQueriesContext, isolate_apps
 
 from assessment.lti.accounts import new_account
 from assessment.lti.matching import match_member
-from assessment.lti.members import Enrolment, LmsMember, enrol, present_subjects
+from assessment.lti.members import Enrolment, enrol, present_subjects
 from assessment.lti.roles import course_role
+from assessment.lti.values import LmsMember
 from assessment.models import LtiIdentity
 from assessment.services.identities import link_people
 from assessment.services.participants import add_member_as_rater
@@ -199,6 +200,32 @@ def test_a_number_that_two_have_or_students_can_edit_says_nothing(context, essay
     context.platform.trusts_numbers = False
     enrol(context, [LmsMember("cy", LEARNER, number="s1002")])
     assert {each.code for each in essay.examinees.filter(user=None)} == {"s1001", "s1002"}
+
+
+def test_a_number_that_is_anothers_but_for_its_zeros_takes_no_place(context, essay):
+    row = by_file(essay, "4711")
+    zeros = LmsMember("ann", LEARNER, number="04711")
+    plain = LmsMember("bo", LEARNER, number="4711")
+    enrol(context, [zeros, plain])
+    assert essay.examinees.get(user=account("bo")) == row
+
+
+def test_names_that_a_roster_withheld_come_with_a_launch(context, essay):
+    enrol(context, [LmsMember("ann", LEARNER, number="s1001"), LmsMember("7", ASSISTANT)])
+    assert [shown_name(account(each)) for each in ("ann", "7")] == ["s1001", "7"]
+    enrol(context, [ANN, LmsMember("7", ASSISTANT, "Tao")])
+    enrol(context, [LmsMember("ann", LEARNER, number="s1001")])
+    assert [shown_name(account(each)) for each in ("ann", "7")] == ["Ann Lee", "Tao"]
+    for student in (essay.examinees.get(), essay.examinees.get().person):
+        assert (str(student), student.email) == ("Ann Lee (s1001)", ANN.email)
+    assert essay.raters.get().name == "Tao"
+
+
+def test_a_name_that_an_instructor_gave_stands(context, essay):
+    enrol(context, [LmsMember("ann", LEARNER, number="s1001")])
+    essay.examinees.update(name="Lee, A.")
+    enrol(context, [ANN])
+    assert essay.examinees.values_list("name", "email").get() == ("Lee, A.", ANN.email)
 
 
 def test_a_place_is_not_taken_from_another_launched_student(context, essay):

@@ -71,7 +71,7 @@ def gets_in(client, form):
         ({f"{CLAIM}context": ABSENT}, "outside any course"),
         ({f"{CLAIM}context": {"id": "a\0"}}, "(context.id)"),
         ({"sub": ABSENT}, "(sub)"),
-        ({"sub": 7}, "(sub)"),
+        ({"sub": True}, "(sub)"),
         ({"sub": "s" * 256}, "(sub)"),
     ],
 )
@@ -82,6 +82,11 @@ def test_a_well_signed_launch_with_a_wrong_claim_is_refused(client, form, change
 def test_small_differences_that_the_specification_allows_get_in(client, form):
     changes = {"aud": ["other", "evenmark-client"], "iat": time.time() + 30, "name": "A\0\ud800"}
     assert gets_in(client, altered(form, changes))
+
+
+def test_a_claim_that_is_null_counts_as_absent(client, form):
+    names = ["azp", "nbf", "name", "email", f"{CLAIM}lis", f"{CLAIM}launch_presentation"]
+    assert gets_in(client, altered(form, dict.fromkeys(names)))
 
 
 @pytest.mark.parametrize(
