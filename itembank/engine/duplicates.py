@@ -22,6 +22,8 @@ CANDIDATE_FROM = 0.6
 STEMS_FROM, ANSWERS_FROM, CHOICES_FROM = 0.8, 0.8, 0.5
 MOST_TERMS_OF_A_BARE_STEM, SHORTEST_MISSPELT = 2, 5
 UNSAID = re.compile(r"[\s.,;:!?'\"“”‘’「」『』、。・()\[\]_]|(?<=[^\W\d]{2})-(?=[^\W\d])")
+ARTICLE = re.compile(r"^(?:the|an?) (?=[a-z]{3})")
+"""In a short answer, it would outweigh the word that matters."""
 THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 QUANTITY = re.compile(
     r"\d*[.,]?\d+|[+*/×÷=<>≤≥≦≧≠^√%−]|(?<![^\W\d]{2})-|-(?![^\W\d])|\\[a-z]+|[〇一二三四五六七八九十百千万億]"
@@ -46,12 +48,13 @@ class Wording:
 
     def __init__(self, passage: Passage, in_any_order: bool) -> None:
         lines = passage.text.casefold().split("\n")
+        self.lines = sorted(ARTICLE.sub("", line) for line in lines) if in_any_order else lines
         self.text = " ".join(sorted(lines) if in_any_order else lines)
         self.passage = passage
 
     @cached_property
     def letters(self) -> str:
-        return UNSAID.sub("", self.text)
+        return UNSAID.sub("", " ".join(self.lines))
 
     @cached_property
     def decisive(self) -> tuple[list[str], int, list[str]]:

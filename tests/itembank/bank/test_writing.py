@@ -16,7 +16,7 @@ Which organelle carries out photosynthesis in plant cells? {=Chloroplast ~Vacuol
 [html]Which organelle of animal cells makes proteins? {=Ribosome ~<b>Lyso</b>some
 ~<img src\="x.png" alt\="Centriole"> ~&lt;script&gt;x}
 
-What is the unit of force? {=newton}
+What is the unit of force? {=dyne}
 """
 STEM = "Which organelle carries out photosynthesis in plant cells?"
 
@@ -52,6 +52,11 @@ def test_near_duplicate_is_named_before_and_after_its_answer_is_typed(teaching, 
         assert first.pk not in linked(parts["alike"])
         assert parts["spoken"].startswith("Warning")
     assert helped(teaching, address, STEM.replace("carries", "never carries"))["repeats"] == ""
+
+
+def test_an_article_before_a_short_answer_does_not_hide_a_duplicate(teaching, cells):
+    parts = helped(teaching, url("new_item", cells), "What is the unit of force?", "The dyne")
+    assert linked(parts["repeats"]) == [cells.items.last().pk]
 
 
 def test_offers_keep_their_markup_and_leave_out_pictures_and_what_is_there(teaching, cells):
