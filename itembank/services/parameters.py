@@ -9,6 +9,9 @@ from itembank.models import Bank, BankItem, ItemStatistics
 from itembank.response import Parameters
 from itembank.services.estimates import estimated_parameters
 
+STEEPEST = 4.0
+"""Twin items in one quiz seem to discriminate without limit, as each foretells the other."""
+
 
 def item_parameters(bank: Bank, among: QuerySet[BankItem] | None = None) -> dict[int, Parameters]:
     """By item id. An item of which nothing is known, and nothing can be estimated, is left out."""
@@ -29,4 +32,4 @@ def calibrated_parameters(
     rows: Iterable[Any] = usable.values_list(
         "item", "difficulty", "discrimination", "difficulty_sd"
     )
-    return {item: Parameters(b, a, sd, calibrated=True) for item, b, a, sd in rows}
+    return {item: Parameters(b, min(a, STEEPEST), sd, calibrated=True) for item, b, a, sd in rows}

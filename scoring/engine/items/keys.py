@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.special import expit, gammaln, log_expit, softmax
+from scipy.special import expit, gammaln, log_expit, logit, softmax
 
 from evenmark.arrays import Booleans, Floats, Integers
 from scoring.engine.items.values import UNKNOWN, Answers, Curves, KeyChecks
@@ -22,12 +22,17 @@ class Prior(NamedTuple):
     intercept: float
     intercept_sd: float
 
+    def lowered(self, by: float) -> "Prior":
+        return self._replace(intercept=self.intercept - by)
+
 
 _RIGHT_ANSWER = Prior(1.2, 0.4, 0.5, 1.5)
 _POOR_ITEM, _POOR_SHARE = Prior(0.3, 0.2, -0.3, 1.5), 0.15
 """An item that hardly tells students apart has not, for that, a wrong key."""
 _WRONG_ANSWER = Prior(-0.8, 0.4, -1.8, 1.3)
 _WRONG_KEY_SHARE = 0.03
+_HARD_BELOW, _FEWEST_ITEMS = -0.5, 5
+"""The log odds of a right answer to the median item, and how many items it takes to tell."""
 _FEWEST_ANSWERS, _FEWEST_TAKERS, _MOST_RIVALS = 10, 3, 8
 _NAMED_FROM = 0.7
 """How sure it must be which of the rivals is right, if any is, for that one to be named."""
@@ -53,11 +58,12 @@ def other_abilities(answers: Answers, curves: Curves, counted: Booleans) -> Floa
 def check_keys(answers: Answers, ability: Floats) -> KeyChecks:
     """`ability` is as `other_abilities` gives it."""
     count, item, right = int(answers.item.max()) + 1, answers.item, answers.right
-    against = _falling(item, ability, right, count)
+    hard = _hardness(answers)
+    against = _falling(item, ability, right, count, hard)
     known = _responses_are_known(answers, count)[item] & (answers.response != UNKNOWN)
-    rivals, responses = _rivals(answers.where(known), ability[known], count)
+    rivals, responses = _rivals(answers.where(known), ability[known], count, hard)
     by_rivals = np.logaddexp.reduce(rivals, 1)
-    by_rivals += _falling(item[~known], ability[~known], right[~known], count)
+    by_rivals += _falling(item[~known], ability[~known], right[~known], count, hard)
     # A tempting wrong option may rise with ability too. That is no fault while the key rises.
     evidence = np.where(np.isfinite(by_rivals) & (against > 0), by_rivals, -np.inf)
     evidence = np.maximum(evidence, against)
@@ -66,8 +72,19 @@ def check_keys(answers: Answers, ability: Floats) -> KeyChecks:
     is_clear = rivals.max(1) > np.logaddexp.reduce(rivals, 1) + np.log(_NAMED_FROM)
     best = responses[np.arange(count), rivals.argmax(1)]
     likelier = np.where(is_clear & (rivals.max(1) > 0), best, UNKNOWN)
-    good, poor = _good_and_poor(item, ability, right, count)
+    good, poor = _good_and_poor(item, ability, right, count, hard)
     return KeyChecks(doubt, likelier, expit(poor - good))
+
+
+def _hardness(answers: Answers) -> float:
+    """In logits. Where right answers are rare all round, their being rare is no sign of a fault."""
+    counts = np.bincount(answers.item)
+    shares = ((np.bincount(answers.item, answers.right) + 0.5) / (counts + 1))[
+        counts >= _FEWEST_ANSWERS
+    ]
+    if len(shares) < _FEWEST_ITEMS:
+        return 0
+    return max(0.0, _HARD_BELOW - float(logit(np.median(shares))))
 
 
 def _responses_are_known(answers: Answers, count: int) -> Booleans:
@@ -77,23 +94,24 @@ def _responses_are_known(answers: Answers, count: int) -> Booleans:
 
 
 def _good_and_poor(
-    item: Integers, ability: Floats, right: Booleans, count: int
+    item: Integers, ability: Floats, right: Booleans, count: int, hard: float
 ) -> tuple[Floats, Floats]:
-    good, poor = (_evidence(item, ability, right, count, p) for p in (_RIGHT_ANSWER, _POOR_ITEM))
+    priors = _RIGHT_ANSWER.lowered(hard), _POOR_ITEM.lowered(hard)
+    good, poor = (_evidence(item, ability, right, count, each) for each in priors)
     return good + np.log(1 - _POOR_SHARE), poor + np.log(_POOR_SHARE)
 
 
-def _sound(item: Integers, ability: Floats, right: Booleans, count: int) -> Floats:
-    return np.asarray(np.logaddexp(*_good_and_poor(item, ability, right, count)))
+def _sound(item: Integers, ability: Floats, right: Booleans, count: int, hard: float) -> Floats:
+    return np.asarray(np.logaddexp(*_good_and_poor(item, ability, right, count, hard)))
 
 
-def _falling(item: Integers, ability: Floats, right: Booleans, count: int) -> Floats:
+def _falling(item: Integers, ability: Floats, right: Booleans, count: int, hard: float) -> Floats:
     """The log Bayes factor for the keyed answer's being a wrong one."""
     wrong = _evidence(item, ability, right, count, _WRONG_ANSWER)
-    return wrong - _sound(item, ability, right, count)
+    return wrong - _sound(item, ability, right, count, hard)
 
 
-def _rivals(answers: Answers, ability: Floats, count: int) -> tuple[Floats, Integers]:
+def _rivals(answers: Answers, ability: Floats, count: int, hard: float) -> tuple[Floats, Integers]:
     """Log Bayes factors for each common wrong response's being the right one, and the responses.
 
     Both are shaped (item, rival), and the factors hold each rival's share of the prior. Whichever
@@ -116,11 +134,12 @@ def _rivals(answers: Answers, ability: Floats, count: int) -> tuple[Floats, Inte
         """Dirichlet-multinomial for all but these takers, less what no hypothesis changes."""
         return np.asarray(-gammaln(taken + 1) - gammaln(total - taken + others))
 
-    sound = _sound(item, ability, answers.right, count) + rest(keyed)
+    sound = _sound(item, ability, answers.right, count, hard) + rest(keyed)
     factors = np.full(responses.shape, -np.inf)
     for place in np.flatnonzero(counts.any(0)):
         took = wrong & (answers.response == responses[item, place])
-        rising = _evidence(item, ability, took, count, _RIGHT_ANSWER) + rest(counts[:, place])
+        rising = _evidence(item, ability, took, count, _RIGHT_ANSWER.lowered(hard))
+        rising += rest(counts[:, place])
         factors[:, place] = np.where(counts[:, place], rising - sound - np.log(others), -np.inf)
     return factors, responses
 

@@ -196,3 +196,9 @@ def test_the_api_previews_imports_and_reads_statistics(course, instructor):
     caller.ok("confirm_item_key", doubted["item"], version=1)
     caller.ok("remove_answer_import", made)
     assert caller.rows("list_item_statistics", bank.pk) == []
+
+
+def test_no_item_is_chosen_by_a_discrimination_that_only_a_twin_could_give_it(bank, cell):
+    curve = {"difficulty": 0, "difficulty_sd": 0.1, "discrimination": 32, "discrimination_sd": 9}
+    ItemStatistics.objects.create(item=cell, answers=300, share_right=0.5, **curve)
+    assert item_parameters(bank)[cell.pk].discrimination == 4

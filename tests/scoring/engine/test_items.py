@@ -94,3 +94,9 @@ def test_the_order_of_the_answers_changes_nothing():
     turned = Answers(*(column[::-1] for column in vars(answers).values()))
     first, second = (calibrate_items(each).curves.difficulty for each in (answers, turned))
     assert first.tolist() == second.tolist()
+
+
+def test_the_items_of_a_hard_quiz_are_not_doubted_for_being_hard():
+    chance = np.random.default_rng(0)
+    chances = chance_right(chance.normal(size=(40, 1)), chance.normal(2.5, 1, 30), 1.2)
+    assert calibrate_items(table(chance.random(chances.shape) < chances)).key_looks_wrong.sum() <= 1
