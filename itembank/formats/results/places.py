@@ -7,8 +7,10 @@ from collections.abc import Container, Sequence
 from itembank.formats.results.values import Asked
 from itembank.formats.results.words import word
 
-NUMBERED = re.compile(r"(?:q|question|item|i|v|no|response|問|問題|設問|解答|第)?(\d{1,6})問?")
-IN_MOODLE = re.compile(r"\D*(\d{1,6})")
+NUMBERED = re.compile(
+    r"(?:q|question|item|i|v|no|response|問|問題|設問|解答|第)?(\d{1,6})([a-z]?)問?"
+)
+IN_MOODLE = re.compile(r"\D*(\d{1,6})(\D?)")
 
 
 def places_in_quiz(
@@ -23,9 +25,13 @@ def places_in_quiz(
         at: IN_MOODLE.fullmatch(each.heading) if is_moodle else NUMBERED.fullmatch(word(each.text))
         for at, each in enumerate(questions, 1)
     }
-    numbers = {at: int(each[1]) for at, each in found.items() if each}
-    if 2 * len(numbers) <= len(questions):
+    labels = {at: (int(each[1]), each[2]) for at, each in found.items() if each}
+    numbers = {at: number for at, (number, _part) in labels.items()}
+    if len(labels) < 2 or len(labels) < len(questions) == length:
         numbers = {at: at for at in found}
+    elif any(part for _number, part in labels.values()):  # Q3a and Q3b make Q4 the fifth.
+        ranks = {label: rank for rank, label in enumerate(sorted({*labels.values()}), 1)}
+        numbers = {at: ranks[label] for at, label in labels.items()}
     kept = {at: number for at, number in numbers.items() if at not in left_out}
     if is_moodle:  # Several questions in one place were drawn at random.
         times = Counter(numbers.values())

@@ -75,7 +75,7 @@ def _long(grid: Grid) -> Results | None:
     for row, code in zip(sittings.kept, sheet.codes[sittings.kept, items[0]].tolist(), strict=True):
         by_item[sheet.texts[code]].append(row)
     _check_size(sheet.place, len(by_item))
-    questions = []
+    questions: list[Asked] = []
     worths = list(map(number_in, grid.cells(maxima[0]))) if maxima else [None] * len(sheet)
     for name, own in by_item.items():
         # Two quizzes may give one item different points.

@@ -40,9 +40,9 @@ def canvas_report(grid: Grid) -> Results | None:
     found = {
         at: (question[2] or question[1], number_in(worth))
         for at, (heading, worth) in enumerate(zip(grid.headings, grid.headings[1:], strict=False))
-        if (question := CANVAS_QUESTION.fullmatch(heading)) and number_in(worth) is not None
+        if (question := CANVAS_QUESTION.fullmatch(heading)) and not CANVAS_QUESTION.fullmatch(worth)
     }
-    if not found:
+    if all(points is None for _text, points in found.values()):
         return None
     sheet, about = grid.sheet, range(min(found))
     # Its first two columns are the name and the id, unless the quiz was anonymous.
@@ -54,7 +54,7 @@ def canvas_report(grid: Grid) -> Results | None:
         # Both are blank where a question group gave this student other questions.
         rows = sittings.firsts[sheet.codes[sittings.firsts, at : at + 2].any(1)]
         texts, scores = sheet.codes[rows, at : at + 2].T
-        if points:
+        if points != 0:
             questions.append(Asked.of(sheet, grid.headings[at], text, rows, texts, scores, points))
     return sittings.results(Layout.CANVAS, questions, len(sittings.firsts))
 

@@ -20,6 +20,7 @@ def in_order(bank, table, **choices):
     "table",
     [
         "student,Seat,Q1,Q2\na,0,1,0\nb,1,0,1",
+        "student,Seat,Room,Age,Q1a,Q1b\na,0,1,1,1,0\nb,1,0,0,0,1",
         "student,Q2,Q1\na,0,1\nb,1,0",
         "student,第２問,第１問\na,0,1\nb,1,0",
         "student,Q21 /2,Q22 /2\na,2,0\nb,0,2",
@@ -104,6 +105,10 @@ def test_a_time_keeps_the_zone_that_the_file_gives(bank, settings, zone, hour):
     settings.TIME_ZONE = "Asia/Tokyo"
     made = plan(bank, CANVAS.replace(" UTC", zone))
     assert made.taken_at == datetime(2025, 3, 3, hour, tzinfo=UTC)
+
+
+def test_a_question_of_canvas_that_has_lost_its_worth_is_not_dropped(bank):
+    assert plan(bank, CANVAS.replace("metals?,1.0", "metals?,")).digest == plan(bank, CANVAS).digest
 
 
 def test_a_placeholder_date_is_no_time(bank):
