@@ -1,6 +1,5 @@
 """Items' difficulties, from further columns of their file."""
 
-import math
 from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,6 +7,7 @@ from dataclasses import replace
 from evenmark.errors import InputError
 from evenmark.wording import gettext as _
 from itembank.formats.answers import folded
+from itembank.formats.results.words import number_in
 from itembank.formats.table.headings import word_of
 from itembank.items import Item
 from itembank.response import Parameters
@@ -27,8 +27,8 @@ class Columns:
         self.headings = {word_of(name): name for item in items for name in item.extra}
 
     def logits(self, name: str) -> dict[int, float]:
-        values = {at: _number(text) for at, text in self._cells(name).items()}
-        valid = {at: value for at, value in values.items() if abs(value) <= MOST_LOGITS}
+        values = {at: number_in(text) for at, text in self._cells(name).items()}
+        valid = {at: n for at, n in values.items() if n is not None and abs(n) <= MOST_LOGITS}
         wanted = _("a number from -%(most)s to %(most)s")
         return self._complete(name, valid, wanted % {"most": MOST_LOGITS})
 
@@ -86,10 +86,3 @@ def read_parameters(
     advice = _("The column “%(name)s” is not used. Name it with --difficulty or --share-right.")
     unclear = (name for word, name in columns.headings.items() if word in UNCLEAR_HEADINGS)
     return found, [advice % {"name": name} for name in unclear]
-
-
-def _number(text: str) -> float:
-    try:
-        return float(folded(text).replace("−", "-").replace(",", "."))
-    except ValueError:
-        return math.nan
