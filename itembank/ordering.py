@@ -43,7 +43,7 @@ def shuffled_order(item: Item, chance: np.random.Generator) -> list[int]:
         return order
     leaning = {at for at in order if OF_THE_OTHERS.search(texts[at])}
     if len(free := [at for at in order if at not in leaning]) < 2:
-        return chance.permutation(order).tolist()
+        return [int(at) for at in chance.permutation(order)]
     # Many banks have the key first, so "None of these" in that place would be a sure sign.
     early = [at for at in order if at in leaning and at < free[1]]
     early = [at for at in early if not OF_THOSE_BELOW.search(texts[at])]
