@@ -66,7 +66,7 @@ def test_an_exam_goes_from_the_lms_to_its_gradebook(page, lms, show, tmp_path):
         arrived(launch("parent"), "There is nothing here for you")
         arrived(launch("ann"), "There is nothing here yet")
         set_the_exam(teacher)
-        sit(launch("ann"))
+        sit(after_an_outage(launch("ann")))
         [activity] = course.activities.values()
         sit(without_cookies(show, lms.login_url(course, "bo", activity)))
         deal(teacher)
@@ -193,6 +193,17 @@ def without_cookies(show, login):
         follow(frame, "Open Evenmark")
     opened.value.set_default_timeout(PATIENCE * 1000)
     return opened.value
+
+
+def after_an_outage(frame):
+    """The frame has no storage, so it must not promise to keep a copy."""
+    expect(frame.get_by_text("Should homework be abolished?")).to_be_visible()
+    frame.wait_for_load_state()
+    frame.page.context.set_offline(True)
+    frame.get_by_role("textbox", name="Your answer", exact=True).fill("A first try")
+    expect(frame.locator("[data-autosave]")).to_contain_text("Keep this page open")
+    frame.page.context.set_offline(False)
+    return frame
 
 
 def sit(student):

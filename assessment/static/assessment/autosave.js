@@ -79,6 +79,7 @@ export function autosave({ status, url, key, version, read, write, onConflict, o
   let unanswered = []; // States that were sent, and may have arrived although no answer came.
   let conflict = null;
   let stopped = false;
+  let isKept = true; // An LMS's frame has no storage where third-party cookies are blocked.
   let timer = null;
   let waitingSince = null;
   let queue = Promise.resolve();
@@ -97,7 +98,11 @@ export function autosave({ status, url, key, version, read, write, onConflict, o
 
   function keepCopy() {
     const copy = { version, state: conflict?.mine ?? read(), unanswered, at: Date.now() };
-    stored((s) => (unsaved() ? s.setItem(slot, JSON.stringify(copy)) : s.removeItem(slot)));
+    isKept = stored((s) => {
+      if (unsaved()) s.setItem(slot, JSON.stringify(copy));
+      else s.removeItem(slot);
+      return true;
+    });
   }
 
   function schedule(delay) {
@@ -153,7 +158,7 @@ export function autosave({ status, url, key, version, read, write, onConflict, o
   async function attempt(action) {
     const trouble = await send(canonical(read()), action).catch(() => "offline");
     if (trouble) {
-      show(trouble);
+      show(trouble, status.dataset[isKept ? trouble : "unkept"]);
       schedule(RETRY * (1 + Math.random()));
     }
     return !trouble;
