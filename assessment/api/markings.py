@@ -147,7 +147,8 @@ def set_marking_exclusion(call: Call, marking_id: int) -> dict[str, Any]:
 def _entries(exam: Exam, sent: list[dict[str, Any]]) -> list[Entry]:
     people = {"examinee_code": exam.examinees.all(), "rater_code": exam.raters.all()}
     codes = {name: as_stored({each[name] for each in sent}, people[name]) for name in people}
-    return [Entry(**each | {name: codes[name][each[name]] for name in codes}) for each in sent]
+    found = [each | {name: codes[name][each[name]] for name in codes} for each in sent]
+    return [Entry(**dict[str, Any](each)) for each in found]
 
 
 def _with_marks(markings: list[Marking]) -> list[dict[str, Any]]:

@@ -117,6 +117,9 @@ class RouteView(APIView):
 
 def _check_size(call: Call) -> None:
     limit = setting(call.route.upload_limit if call.route.takes_files else "API_MAX_BODY_MEGABYTES")
+    if "Transfer-Encoding" in call.headers and not call.META.get("CONTENT_LENGTH"):
+        # Where a host's server does not measure a chunked body, DRF takes it for an empty one.
+        raise exceptions.ParseError(_("Send the body with a Content-Length, not in chunks."))
     length = str(call.META.get("CONTENT_LENGTH") or 0)
     # A megabyte more leaves room for multipart's own headers; services count the files exactly.
     if length.isdecimal() and float(length) > (limit + call.route.takes_files) * MEGABYTE:

@@ -7,6 +7,7 @@ from django.db import connection
 
 from assessment.models import Exam, Marking, Task
 from assessment.services.disclosure import Disclosure, set_disclosure
+from evenmark.api import address
 from tests import factories
 from tests.api.support import Caller, faults
 from tests.api.test_markings import entry
@@ -119,6 +120,13 @@ def test_a_new_criterion_can_take_the_name_of_one_that_is_renamed(caller, essay)
     rubric["criteria"] = [new, content | {"name": "Ideas"}, style]
     saved = caller.ok("replace_rubric", rubric, **rubric)["criteria"]
     assert [each["id"] for each in saved[1:]] == [content["id"], style["id"]]
+
+
+def test_a_body_that_the_hosts_server_would_drop_is_refused(caller, essay):
+    chunked = {"CONTENT_LENGTH": "", "HTTP_TRANSFER_ENCODING": "chunked"}
+    place, body = address("replace_rule", essay), {"pass_mark": 5}
+    answer = caller.client.put(place, body, "application/json", **chunked)
+    assert (answer.status_code, "Content-Length" in str(answer.json())) == (400, True)
 
 
 def test_a_tally_is_by_codes_in_any_language(caller, exam):
