@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.contrib.auth.signals import user_logged_in
 
 
 class SiteConfig(AppConfig):
@@ -8,7 +9,9 @@ class SiteConfig(AppConfig):
     def ready(self) -> None:
         from evenmark.admin.site import site
         from evenmark_site.accounts import AccountForm
+        from evenmark_site.limits import note_sign_in
         from evenmark_site.passwords import ChangePasswordForm
 
         site.account_form = AccountForm
         site.password_form = ChangePasswordForm
+        user_logged_in.connect(note_sign_in)

@@ -9,6 +9,7 @@ import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
@@ -17,8 +18,9 @@ from django.utils import timezone
 from django.utils.crypto import get_random_string, salted_hmac
 from django.utils.translation import ngettext
 
+from evenmark.models import User
 from evenmark_site.models import Attempt
-from evenmark_site.proxy import parsed_address
+from evenmark_site.proxy import Handler, parsed_address
 
 WINDOW = timedelta(minutes=10)
 GUESSES = 5
@@ -53,8 +55,25 @@ def guessing(request: HttpRequest, username: str) -> Iterator[None]:
     Attempt.objects.filter(subject=account, source=source).delete()
 
 
-def remember_browser(request: HttpRequest, response: HttpResponseBase, username: str) -> None:
-    """Make the browser familiar to this account, in place of the last that used it."""
+def note_sign_in(request: HttpRequest, user: User, **more: Any) -> None:
+    """Receives `user_logged_in`, which an invitation and a reset send too."""
+    if user.has_usable_password():
+        vars(request)["signed_in_as"] = user.get_username()
+
+
+def remembering_browsers(get_response: Handler) -> Handler:
+    """Middleware. A sign-in makes the browser familiar to that account, in place of the last."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        response = get_response(request)
+        if username := vars(request).get("signed_in_as"):
+            _remember(request, response, username)
+        return response
+
+    return middleware
+
+
+def _remember(request: HttpRequest, response: HttpResponseBase, username: str) -> None:
     account = _account(username)
     response.set_signed_cookie(
         COOKIE,

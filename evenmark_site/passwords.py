@@ -9,7 +9,7 @@ from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 
-from evenmark_site.limits import TOO_MANY, guessing, remember_browser
+from evenmark_site.limits import TOO_MANY, guessing
 
 
 class SignInForm(AuthenticationForm):
@@ -22,11 +22,6 @@ class SignInForm(AuthenticationForm):
 
 class SignInView(LoginView):
     form_class = SignInForm
-
-    def form_valid(self, form: AuthenticationForm) -> HttpResponse:
-        response = super().form_valid(form)
-        remember_browser(self.request, response, form.get_user().get_username())
-        return response
 
     def form_invalid(self, form: AuthenticationForm) -> HttpResponse:
         response = super().form_invalid(form)

@@ -11,7 +11,6 @@ from django.utils.translation import gettext_lazy as _
 from evenmark.admin.pages import posted
 from evenmark.services.courses import create_course
 from evenmark_site.accounts import AccountForm
-from evenmark_site.limits import remember_browser
 
 
 class WelcomeForm(AccountForm):
@@ -34,7 +33,5 @@ def welcome(request: HttpRequest, token: str) -> HttpResponse:
         form.instance.is_superuser = True
         user = form.save()
         login(request, user)
-        response = redirect(create_course(form.cleaned_data["course"], user))
-        remember_browser(request, response, user.get_username())
-        return response
+        return redirect(create_course(form.cleaned_data["course"], user))
     return render(request, "registration/welcome.html", {"form": form})

@@ -2,13 +2,18 @@ import io
 from datetime import timedelta
 
 import pytest
+from django.contrib.auth.tokens import default_token_generator
 from django.core.management import CommandError, call_command
 from django.db.models import F
 from django.test import Client
+from django.urls import reverse
+from django.utils.http import urlsafe_base64_encode
 
+from assessment.services.invitations import invite_again, link_of
 from evenmark_site import limits
 from evenmark_site.models import Attempt
 from tests import factories
+from tests.exams import open_exam
 from tests.factories import text_of
 
 RIGHT = "plum-tree-9"
@@ -64,6 +69,27 @@ def test_a_stranger_shuts_out_neither_another_address_nor_a_familiar_browser(ann
         tries(*"abcde", address=f"192.0.2.{last}")
     assert tries(RIGHT, address="192.0.2.2") == [REFUSED]
     assert tries(RIGHT, browser=own) == [ADMITTED]
+
+
+def by_invitation(browser, course, instructor):
+    examinee = open_exam(course, students=0, raters=0).examinees.create(code="S1")
+    form = {"username": "bo", "password1": RIGHT, "password2": RIGHT}
+    browser.post(link_of(invite_again(examinee, instructor)), form)
+
+
+def by_reset(browser, course, instructor):
+    user = factories.user("bo", password="forgotten")
+    secrets = urlsafe_base64_encode(b"%d" % user.pk), default_token_generator.make_token(user)
+    page = browser.get(reverse("password_reset_confirm", args=secrets)).url
+    browser.post(page, {"new_password1": RIGHT, "new_password2": RIGHT})
+
+
+@pytest.mark.parametrize("sign_in", [by_invitation, by_reset])
+def test_every_way_of_signing_in_makes_the_browser_familiar(sign_in, course, instructor):
+    sign_in(own := Client(), course, instructor)
+    own.post(factories.url("logout"))
+    assert tries(*"abcde", RIGHT, name="bo") == [WRONG] * 5 + [REFUSED]
+    assert tries(RIGHT, name="bo", browser=own) == [ADMITTED]
 
 
 def test_a_browser_is_familiar_only_to_its_own_account(ann):
