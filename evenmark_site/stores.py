@@ -3,6 +3,7 @@
 No message repeats a server's address, since it may hold a password.
 """
 
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,7 @@ ENCODE = "with any @ / ? # or % in the password percent-encoded"
 def database(url: str, folder: Path) -> dict[str, Any]:
     if url:
         return _postgresql(url)
+    make_private(folder / SQLITE_FILE)
     return {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": folder / SQLITE_FILE,
@@ -30,6 +32,12 @@ def database(url: str, folder: Path) -> dict[str, Any]:
             "timeout": 300,
         },
     }
+
+
+def make_private(sqlite_file: Path) -> None:
+    """SQLite would make it readable by all, and a folder that was there before may be so too."""
+    with suppress(FileExistsError):
+        sqlite_file.touch(0o600, exist_ok=False)
 
 
 def _postgresql(url: str) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from pathlib import Path
 from django.conf import settings
 from django.db import DatabaseError, connection, transaction
 
-from evenmark_site.stores import APPLICATION
+from evenmark_site.stores import APPLICATION, make_private
 
 OUR_TABLES = ("evenmark_", "django_", "auth_")
 
@@ -52,6 +52,7 @@ def new_sqlite(aside: Path) -> Iterator[None]:
     with tempfile.TemporaryDirectory(dir=settings.DATA_DIR) as scratch:
         connection.close()
         connection.settings_dict["NAME"] = draft = Path(scratch, live.name)
+        make_private(draft)
         try:
             yield
         finally:

@@ -24,9 +24,9 @@ MANIFEST = "evenmark-backup.json"
 
 def write_backup(path: Path) -> int:
     """Write a file that only its owner can read, whole or not at all. Returns its rows."""
-    if path.exists():
-        raise InputError(f"{path} exists already. Choose another name.")
     try:
+        if path.exists():
+            raise InputError(f"{path} exists already. Choose another name.")
         with tempfile.TemporaryDirectory(prefix=".evenmark-", dir=path.parent) as scratch:
             with tempfile.NamedTemporaryFile(dir=scratch, delete=False) as draft:
                 with ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive, _snapshot():

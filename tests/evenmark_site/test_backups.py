@@ -131,6 +131,19 @@ def test_nothing_is_overwritten_unasked_or_under_a_running_site(backup):
     assert courses() == ["Writing", "Later"]
 
 
+def test_a_path_that_cannot_be_looked_at_is_named(tmp_path):
+    with pytest.raises(InputError, match=r"Cannot write .*: File name too long"):
+        write_backup(tmp_path / ("a" * 300))
+
+
+def test_the_database_is_private_in_a_folder_that_is_not(backup, tmp_path):
+    for at, step in enumerate([("migrate",), ("restore", backup)]):
+        (place := tmp_path / f"open{at}").mkdir(mode=0o755)
+        more = {"EVENMARK_DATA_DIR": str(place), "EVENMARK_DATABASE_URL": ""}
+        assert evenmark(tmp_path, *step, **more).returncode == 0
+        assert (place / "evenmark.sqlite3").stat().st_mode & 0o777 == 0o600
+
+
 def test_a_damaged_file_changes_nothing(backup, folder):
     sound, before = backup.read_bytes(), every_row()
     with zipfile.ZipFile(backup) as archive:
