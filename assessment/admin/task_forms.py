@@ -8,10 +8,10 @@ from django.utils.html import format_html
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from assessment.models import Exam, Rubric, Task
+from assessment.models import Exam, Task
 from assessment.services.grading import LONGEST_REASON
 from assessment.services.prompts import item_files, item_prompt
-from assessment.services.tasks import TaskDraft
+from assessment.services.tasks import TaskDraft, usable_rubrics
 from assessment.services.terms import has_marks
 from itembank.admin.files import IMAGE_TYPES
 from itembank.content import digest_of
@@ -89,7 +89,7 @@ class TaskForm(forms.Form):
         add_reason(self, exam, hint if task.pk else "")
 
     def _offer_rubrics(self, *, is_fixed: bool) -> None:
-        rows = Rubric.objects.filter(Q(inferred=False) | Q(exam=self.exam), course=self.exam.course)
+        rows = usable_rubrics(self.exam)
         self.rubrics = {str(each.pk): each for each in rows.select_related("exam").order_by("name")}
         own, library, others = _("In this exam"), _("Copy from the library"), _("Copy from an exam")
         groups: dict[str, list[tuple[str, str]]] = {own: [], library: [], others: []}

@@ -4,13 +4,13 @@ from dataclasses import replace
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from rest_framework import serializers
 
 from assessment.admin.task_forms import LONGEST_PROMPT
 from assessment.api.exams import LossesSerializer
 from assessment.api.fields import Name, Reason, row_among, rows_among
-from assessment.models import Exam, Rubric, Task
+from assessment.models import Exam, Task
 from assessment.services import tasks
 from assessment.services.exams import lock_exam
 from assessment.services.tasks import TaskDraft
@@ -86,9 +86,8 @@ def _save(call: Call, exam: Exam, task: Task | None, draft: TaskDraft) -> Task:
     sent: dict[str, Any] = dict(call.sent)
     reason = sent.pop("reason", "")
     if "rubric_id" in sent:
-        offered = Rubric.objects.filter(Q(inferred=False) | Q(exam=exam), course=exam.course_id)
         sent["rubric"] = sent.pop("rubric_id")
-        sent["rubric"] = row_among(offered, sent, "rubric")
+        sent["rubric"] = row_among(tasks.usable_rubrics(exam), sent, "rubric")
     if "raters" in sent:
         sent["raters"] = rows_among(exam.raters.all(), sent["raters"], "raters")
     return tasks.save_task(exam, task, replace(draft, **sent), call.user, reason)

@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -76,6 +76,11 @@ class Losses(NamedTuple):
 def losses_of(tasks: QuerySet[Task]) -> Losses:
     scripts = Script.objects.filter(HAS_WORK, task__in=tasks)
     return Losses(scripts.count(), Marking.objects.filter(task__in=tasks).count())
+
+
+def usable_rubrics(exam: Exam) -> QuerySet[Rubric]:
+    """The course's, less those that were worked out from another exam's marks."""
+    return Rubric.objects.filter(Q(inferred=False) | Q(exam=exam), course=exam.course_id)
 
 
 def save_task(
