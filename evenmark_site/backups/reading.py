@@ -57,7 +57,9 @@ def restore_backup(path: Path, replace: bool) -> Restored:
         with emptied, _damage_named(path):
             restored = _fill(archive)
         _replace_key(restored.secret_key, folder)
-        if not had_data:
+        # A site that used SQLite before may want that file again, and so its key.
+        left_sqlite = connection.vendor != "sqlite" and any(settings.DATA_DIR.glob("*.sqlite3"))
+        if not (had_data or left_sqlite):
             shutil.rmtree(folder)
         call_command("migrate", interactive=False, verbosity=0)
     return restored._replace(set_aside=place if had_data else "")

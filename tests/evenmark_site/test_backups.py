@@ -81,6 +81,14 @@ def test_every_row_survives_a_move_to_the_other_database_and_back(
     assert {each.stat().st_mode & 0o777 for each in (there, folder / "secret_key")} == {0o600}
 
 
+def test_the_key_of_an_sqlite_file_that_is_left_behind_is_kept(services, backup, tmp_path):
+    assert evenmark(tmp_path, "migrate").returncode == 0
+    before = (tmp_path / "data" / "secret_key").read_text()
+    done = evenmark(tmp_path, "restore", backup, EVENMARK_DATABASE_URL=services[0].new_database())
+    assert (done.returncode, done.stderr) == (0, "")
+    assert [each.read_text() for each in tmp_path.glob("data/replaced_*/secret_key")] == [before]
+
+
 def test_a_backup_is_of_one_moment_and_holds_up_no_writer(course, tmp_path, monkeypatch):
     def write_elsewhere():
         Course.objects.create(name="Meanwhile")
