@@ -1,7 +1,7 @@
 """Time the API's main calls on a small and a large exam, in CPU seconds of one process.
 
-Each script has about two markings on five criteria. Calls go through Django's test client with a token,
-so the network and the web server are left out. The worker's fit is not timed.
+Each script has about two markings on five criteria. Calls go through Django's test client with a
+token, so the network and the web server are left out. The worker's fit is not timed.
 """
 
 import os

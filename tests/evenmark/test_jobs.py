@@ -5,8 +5,8 @@ from datetime import timedelta
 import pytest
 from django.db import connection, transaction
 from django.utils import timezone, translation
-from django_q.exceptions import TimeoutException
 from django_q.brokers import get_broker
+from django_q.exceptions import TimeoutException
 from django_q.models import Schedule
 from django_q.signing import SignedPackage
 
