@@ -17,8 +17,8 @@ from itembank.outline import SEPARATOR, Outline, Path
 from itembank.services.assembled import Form, form_name
 from itembank.services.blueprints import Blueprint
 
-EVEN_SHARE = 0.02
-"""Forms count as equally hard if their expected scores are within this share of the length."""
+EVEN_SHARE, EVEN_ITEMS = 0.02, 0.2
+"""Forms are equally hard if their expected scores are within this share, or this many items."""
 
 
 class CategoryRow(NamedTuple):
@@ -60,7 +60,7 @@ def _difficulty(scores: list[float], length: int) -> str:
     values = {"low": min(scores), "high": max(scores), "mean": np.mean(scores), "length": length}
     if len(scores) == 1:
         return _("A class should get %(mean).1f of %(length)d right, on average.") % values
-    if max(scores) - min(scores) <= EVEN_SHARE * length:
+    if max(scores) - min(scores) <= max(EVEN_SHARE * length, EVEN_ITEMS):
         said = _(
             "The forms should be equally hard, with an average of %(mean).1f out of %(length)d."
         )
