@@ -64,6 +64,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def run_on_site(arguments: list[str]) -> int:
     """Run one of Django's commands. A wrong setting, or a database that is away, is one line."""
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "evenmark_site.settings")
+    if arguments[1:2] == ["demo"]:
+        # Before the settings are read, since they choose the data folder and make its files.
+        os.environ["EVENMARK_DEMO"] = "1"
     from django.core.management import execute_from_command_line
     from django.db import OperationalError
 

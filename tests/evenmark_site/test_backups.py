@@ -82,7 +82,7 @@ def test_every_row_survives_a_move_to_the_other_database_and_back(
 
 
 def test_the_key_of_an_sqlite_file_that_is_left_behind_is_kept(services, backup, tmp_path):
-    assert evenmark(tmp_path, "migrate").returncode == 0
+    assert evenmark(tmp_path, "migrate", EVENMARK_DATABASE_URL="").returncode == 0
     before = (tmp_path / "data" / "secret_key").read_text()
     done = evenmark(tmp_path, "restore", backup, EVENMARK_DATABASE_URL=services[0].new_database())
     assert (done.returncode, done.stderr) == (0, "")

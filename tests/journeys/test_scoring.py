@@ -93,7 +93,7 @@ def test_demo_signs_in_as_printed_and_a_waiting_run_can_be_cancelled(page, tmp_p
             expect(page.get_by_role("progressbar", name="Waiting for a worker")).to_be_visible()
             press(page, "Cancel")
             expect(page.locator(".notice")).to_contain_text("This run was cancelled.")
-    assert not (tmp_path / "data" / "evenmark.sqlite3").exists()
+    assert [each.name for each in (tmp_path / "data").iterdir()] == ["demo"]
 
 
 @contextmanager

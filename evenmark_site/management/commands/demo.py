@@ -3,8 +3,8 @@ import sys
 from typing import Any, NoReturn
 
 from django.conf import settings
-from django.core.management import call_command
-from django.db import connections
+from django.core.management import CommandError, call_command
+from django.db import connection, connections
 
 from evenmark_site.demo import SIGN_INS, demo_password, prepare_demo
 from evenmark_site.management.commands import serve
@@ -16,9 +16,9 @@ class Command(serve.Command):
 
     def handle(self, *args: Any, host: str, port: int | None, **options: Any) -> None:
         if not settings.IS_DEMO:
-            # The settings have already chosen the real database.
+            raise CommandError("These settings are a real site's. Run `evenmark demo`.")
+        if not connection.introspection.table_names():
             self.stdout.write("Preparing the demo…")
-            self.start_afresh(host, port)
         call_command("migrate", interactive=False, verbosity=0)
         if prepare_demo():
             # Scoring the released exam loaded numba, which a web process can do without.
@@ -30,7 +30,7 @@ class Command(serve.Command):
         connections.close_all()
         command = [sys.executable, "-P", "-m", "django", "demo", f"--host={host}"]
         command += [] if port is None else [f"--port={port}"]
-        os.execve(sys.executable, command, os.environ | {"EVENMARK_DEMO": "1"})
+        os.execv(sys.executable, command)
 
     def prepare(self, address: str) -> str:
         sample = settings.DATA_DIR / "made-up-marks.csv"
