@@ -27,12 +27,17 @@ LONG_LOCK_SECONDS = 0.5
 def start_job(kind: str, course: Course) -> Job:
     """Queue a job of a registered kind. Workers hear of it once the transaction commits."""
     job = Job.objects.create(kind=kind, course=course, language=translation.get_language() or "")
-    if not Schedule.objects.filter(func=RECOVER).exists():
-        Schedule.objects.create(
-            name="Evenmark: recover jobs", func=RECOVER, schedule_type=Schedule.MINUTES, minutes=1
-        )
+    every_minute(RECOVER, "recover jobs")
     _send(job.pk)
     return job
+
+
+def every_minute(function: str, purpose: str) -> None:
+    """Have the workers call the function with this dotted name, unless they do already."""
+    if not Schedule.objects.filter(func=function).exists():
+        Schedule.objects.create(
+            name=f"Evenmark: {purpose}", func=function, schedule_type=Schedule.MINUTES, minutes=1
+        )
 
 
 def cancel_job(job: Job) -> bool:

@@ -9,10 +9,9 @@ from django.db import transaction
 from django.db.models.signals import post_delete
 from django.dispatch import receiver
 from django.utils import timezone
-from django_q.models import Schedule
 
 from evenmark.models import Job
-from evenmark.services.jobs import start_job
+from evenmark.services.jobs import every_minute, start_job
 from itembank.models import Bank, Calibration
 from itembank.signals import answers_changed
 
@@ -22,10 +21,7 @@ SWEEP = "scoring.services.calibrating.sweep"
 
 @receiver(answers_changed)
 def _on_change(bank: Bank, **kwargs: Any) -> None:
-    if not Schedule.objects.filter(func=SWEEP).exists():
-        Schedule.objects.create(
-            name="Evenmark: calibrate items", func=SWEEP, schedule_type=Schedule.MINUTES, minutes=1
-        )
+    every_minute(SWEEP, "calibrate items")
     catch_up(bank)
 
 

@@ -13,7 +13,6 @@ from django.db.models import Exists, F, QuerySet
 from django.dispatch import receiver
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from django_q.models import Schedule
 
 from assessment.models import Assignment, Exam
 from assessment.services.exams import lock_exam
@@ -22,6 +21,7 @@ from assessment.services.spread import HAS_MARKING, open_assignments
 from assessment.signals import marks_changed
 from evenmark.errors import InputError
 from evenmark.models import Job
+from evenmark.services.jobs import every_minute
 from scoring.models import Rescoring, Run
 from scoring.services.runs import discard_run, latest_run, request_scoring
 
@@ -40,10 +40,7 @@ def _on_change(exam: Exam, **kwargs: Any) -> None:
     being_marked = watched.values_list(Exists(_awaited(exam)), flat=True).first()
     if being_marked is None:
         Rescoring.objects.create(exam=exam)
-        if not Schedule.objects.filter(func=SWEEP).exists():
-            Schedule.objects.create(
-                name="Evenmark: score again", func=SWEEP, schedule_type=Schedule.MINUTES, minutes=1
-            )
+        every_minute(SWEEP, "score again")
     if not being_marked:
         catch_up(exam)
 

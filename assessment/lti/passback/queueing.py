@@ -15,7 +15,6 @@ from django.dispatch import receiver
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
-from django_q.models import Schedule
 
 from assessment.models import Delivery, Exam, LtiIdentity, LtiLink, Passback
 from assessment.services.disclosure import disclosure_of
@@ -27,7 +26,7 @@ from assessment.signals import results_changed
 from evenmark.errors import InputError
 from evenmark.models import Job, User
 from evenmark.services.audit import record, register_action
-from evenmark.services.jobs import start_job
+from evenmark.services.jobs import every_minute, start_job
 
 JOB_KIND = "assessment.passback"
 SWEEP = "assessment.lti.passback.queueing.sweep"
@@ -163,10 +162,7 @@ def send_again(exam: Exam, author: User, *, everybody: bool = False) -> Job:
 
 def start_sending(passback: Passback) -> None:
     """Under the exam's lock. One job at a time keeps an older grade from overtaking a newer."""
-    if not Schedule.objects.filter(func=SWEEP).exists():
-        Schedule.objects.create(
-            name="Evenmark: send grades", func=SWEEP, schedule_type=Schedule.MINUTES, minutes=1
-        )
+    every_minute(SWEEP, "send grades")
     if _ready().filter(pk=passback.pk).exists():
         with translation.override(passback.language or None):
             job = start_job(JOB_KIND, passback.exam.course)
